@@ -1,0 +1,131 @@
+//! What a run found: the figures that reports are made from.
+
+use super::Metric;
+
+/// A figure and its 95% interval.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// The best guess.
+    pub value: f64,
+    /// The low end of the interval.
+    pub low: f64,
+    /// The high end of the interval.
+    pub high: f64,
+}
+
+/// Everything that a run found.
+#[derive(Clone, Debug)]
+pub struct Results {
+    pub(crate) title: String,
+    pub(crate) seed: u64,
+    /// Fights in each cell, or whole series if `series` is set.
+    pub(crate) trials: u64,
+    /// Each trial is a series of fights: a win means that all were won, and means are totals over it.
+    pub(crate) series: bool,
+    /// The measure that findings and charts lead with.
+    pub(crate) headline: Metric,
+    /// The first is the baseline.
+    pub(crate) variants: Vec<String>,
+    pub(crate) axes: Vec<Axis>,
+    /// By variant, then by sweep point, the last axis varying fastest.
+    pub(crate) cells: Vec<CellResult>,
+    pub(crate) comparisons: Vec<Comparison>,
+    /// The procedure's settings in short phrases, such as "side initiative". Every report states them.
+    pub(crate) assumptions: Vec<String>,
+    pub(crate) warnings: Vec<String>,
+}
+
+/// One line of `[sweep]`: a path, or several that move together.
+#[derive(Clone, Debug)]
+pub(crate) struct Axis {
+    pub paths: Vec<String>,
+    /// The scenario's own words for this axis, from `[report] labels`.
+    pub label: Option<String>,
+    /// For each step, one value a path.
+    pub steps: Vec<Vec<SweptValue>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct SweptValue {
+    pub text: String,
+    /// Set if the value is a number and not text.
+    pub number: Option<f64>,
+}
+
+/// One variant at one sweep point.
+#[derive(Clone, Debug)]
+pub(crate) struct CellResult {
+    pub variant: usize,
+    /// The step along each axis.
+    pub point: Vec<usize>,
+    /// Nobody is hurt in a drill, so only its survival curves say anything.
+    pub drill: bool,
+    /// In the order of `Metric::ALL`.
+    pub metrics: Vec<Estimate>,
+    /// The share of trials in which 0, 1, 2... of the party died.
+    pub death_counts: Vec<f64>,
+    pub combatants: Vec<CombatantResult>,
+    pub curves: Vec<Curve>,
+    pub rules: Vec<RuleResult>,
+}
+
+/// A cell less its rival, from the differences fight by fight.
+#[derive(Clone, Debug)]
+pub(crate) struct Comparison {
+    pub cell: usize,
+    pub rival: usize,
+    /// `None` against the baseline variant; else the axis whose previous step is the rival.
+    pub axis: Option<usize>,
+    /// In the order of `Metric::ALL`.
+    pub differences: Vec<Estimate>,
+    /// No measure differed in any fight.
+    pub identical: bool,
+}
+
+/// One `[[party]]` or `[[monsters]]` entry. Rates and means are for one member in one trial.
+#[derive(Clone, Debug)]
+pub(crate) struct CombatantResult {
+    /// `party` or `monsters`.
+    pub side: &'static str,
+    pub name: String,
+    /// The mean number of members in a trial.
+    pub count: f64,
+    pub death_rate: Estimate,
+    pub knockout_rate: Estimate,
+    pub damage_dealt: Estimate,
+    pub damage_taken: Estimate,
+    /// Causes that occurred, such as `damage`, `poison` and `defeat`. The rates sum to `death_rate`.
+    pub deaths_by_cause: Vec<(String, f64)>,
+}
+
+/// How long one item, or its bearer, lasts.
+#[derive(Clone, Debug)]
+pub(crate) struct Curve {
+    pub side: &'static str,
+    pub combatant: String,
+    /// `weapon`, `armor`, `shield` or `self`.
+    pub item: &'static str,
+    /// `attacks` or `fights`.
+    pub unit: &'static str,
+    /// Indexed by the number of attacks or fights, from 0.
+    pub steps: Vec<CurveStep>,
+}
+
+/// The three shares sum to 1.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct CurveStep {
+    pub surviving: Estimate,
+    pub ruined: f64,
+    /// The bearer fell or the fighting stopped first.
+    pub ended: f64,
+}
+
+/// What one rule did, as means for a trial.
+#[derive(Clone, Debug)]
+pub(crate) struct RuleResult {
+    pub name: String,
+    pub changes: f64,
+    /// How much each of its counters rose.
+    pub counters: Vec<(String, f64)>,
+}

@@ -1,0 +1,1 @@
+//! Tables, findings, CSV files and charts.
