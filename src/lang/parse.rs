@@ -1,0 +1,376 @@
+//! A recursive-descent parser, written out so that each slip gets a message in a referee's words.
+
+use super::ast::{Expr, Form, Name, Op, Order, Selection, Span, Statement, Tactic};
+use super::token::{Kind, Token, tokenize};
+use crate::input::{Error, Node, Result, Value, names};
+use crate::limits;
+
+const KEYWORDS: &[&str] = &[
+    "if", "else", "let", "for", "each", "in", "and", "or", "not", "is", "where", "when", "order", "by",
+    "descending", "shuffled", "limit", "budget", "true", "false",
+];
+
+/// Operators from the loosest to the tightest. `not` binds just above the comparisons.
+const LEVELS: [&[(&str, Op)]; 5] = [
+    &[("or", Op::Or)],
+    &[("and", Op::And)],
+    &[("==", Op::Equal), ("!=", Op::Unequal), ("<", Op::Less), ("<=", Op::AtMost), (">", Op::Greater), (">=", Op::AtLeast)],
+    &[("+", Op::Add), ("-", Op::Subtract)],
+    &[("*", Op::Multiply), ("/", Op::Divide), ("%", Op::Remainder)],
+];
+const COMPARISONS: usize = 2;
+
+pub(crate) fn parse_program(node: &Node) -> Result<Vec<Statement>> {
+    let mut parser = Parser::new(node.text()?, node)?;
+    let statements = parser.statements()?;
+    parser.finish(statements)
+}
+
+/// Reads a number, a truth value, or an expression in quotes.
+pub(crate) fn parse_expression(node: &Node) -> Result<Expr> {
+    let form = match &node.value {
+        Value::Text(text) => {
+            let mut parser = Parser::new(text, node)?;
+            let expr = parser.expression()?;
+            return parser.finish(expr);
+        }
+        Value::Bool(truth) => Form::Truth(*truth),
+        Value::Int(_) => Form::Number(node.int(-limits::NUMBER..=limits::NUMBER)?),
+        _ => Form::Number(node.int(-limits::NUMBER..=limits::NUMBER).map_err(|_| node.expected("a whole number or dice"))?),
+    };
+    Ok(Expr { form, span: Span { string: node.place.clone(), start: 0, end: node.place.text().len() } })
+}
+
+pub(crate) fn parse_tactic(node: &Node) -> Result<Tactic> {
+    let text = node.text()?;
+    let mut parser = Parser::new(text, node)?;
+    let start = parser.span();
+    while !(parser.sees("where") || parser.sees("when") || parser.peek() == &Kind::End) {
+        parser.at += 1;
+    }
+    if parser.at == 0 {
+        return Err(parser.expected("the name of a spell or action, or `attack`"));
+    }
+    let span = start.to(&parser.last_span());
+    let action = Name { text: names::fold(&text[span.start..span.end]), span };
+    let tactic = Tactic { action, filter: parser.clause("where")?, when: parser.clause("when")? };
+    parser.finish(tactic)
+}
+
+struct Parser {
+    tokens: Vec<Token>,
+    at: usize,
+    depth: usize,
+}
+
+impl Parser {
+    fn new(text: &str, node: &Node) -> Result<Self> {
+        Ok(Self { tokens: tokenize(text, &node.place)?, at: 0, depth: 0 })
+    }
+
+    fn finish<T>(&self, parsed: T) -> Result<T> {
+        if self.peek() == &Kind::End { Ok(parsed) } else { Err(self.expected("nothing more")) }
+    }
+
+    fn peek(&self) -> &Kind {
+        &self.tokens[self.at].kind
+    }
+
+    fn span(&self) -> Span {
+        self.tokens[self.at].span.clone()
+    }
+
+    fn last_span(&self) -> Span {
+        self.tokens[self.at.saturating_sub(1)].span.clone()
+    }
+
+    fn sees(&self, text: &str) -> bool {
+        match self.peek() {
+            Kind::Sign(sign) => *sign == text,
+            Kind::Name(name) => name == text,
+            _ => false,
+        }
+    }
+
+    fn eat(&mut self, text: &str) -> bool {
+        let seen = self.sees(text);
+        self.at += usize::from(seen);
+        seen
+    }
+
+    fn expect(&mut self, text: &str) -> Result<()> {
+        if self.eat(text) { Ok(()) } else { Err(self.expected(&format!("`{text}`"))) }
+    }
+
+    fn expected(&self, what: &str) -> Error {
+        let error = match self.peek() {
+            Kind::End => self.span().error(format!("expected {what}, but the text ends here")),
+            _ => self.span().error(format!("expected {what}, but found `{}`", self.span().place().text())),
+        };
+        match self.peek() {
+            Kind::Sign("=") => error.help("to compare two values, write `==`"),
+            Kind::Sign("!") => error.help("write `not` to negate, and `d6!` for an exploding die"),
+            Kind::Name(name) if name == "d" => error.help("a die needs its number of sides, as in 1d6"),
+            Kind::Name(name) if name == "then" => error.help("write `if condition { ... }`"),
+            Kind::Name(name) if name.starts_with('x') => error.help("to multiply, write `*`"),
+            _ => error,
+        }
+    }
+
+    /// Every way of making the tree deeper passes through here, so that no later stage overflows its stack.
+    fn deepen(&mut self) -> Result<()> {
+        self.depth += 1;
+        if self.depth > limits::NESTING {
+            return Err(self.span().error(format!("this is nested or chained more than {} deep", limits::NESTING)));
+        }
+        Ok(())
+    }
+
+    fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let depth = self.depth;
+        self.deepen()?;
+        let parsed = parse(self);
+        self.depth = depth;
+        parsed
+    }
+
+    fn name(&mut self, what: &str) -> Result<Name> {
+        match self.peek().clone() {
+            Kind::Name(text) if !KEYWORDS.contains(&text.as_str()) => {
+                self.at += 1;
+                Ok(Name { text, span: self.last_span() })
+            }
+            _ => Err(self.expected(what)),
+        }
+    }
+
+    fn node(&self, start: &Span, form: Form) -> Expr {
+        Expr { form, span: start.to(&self.last_span()) }
+    }
+
+    fn statements(&mut self) -> Result<Vec<Statement>> {
+        let mut statements = Vec::new();
+        while !self.sees("}") && self.peek() != &Kind::End {
+            if !self.eat(";") {
+                statements.push(self.nested(Self::statement)?);
+            }
+        }
+        Ok(statements)
+    }
+
+    fn braced<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.expect("{")?;
+        let inside = parse(self)?;
+        self.expect("}")?;
+        Ok(inside)
+    }
+
+    fn statement(&mut self) -> Result<Statement> {
+        if self.eat("let") {
+            let name = self.name("a new name")?;
+            self.expect("=")?;
+            return Ok(Statement::Let(name, self.expression()?));
+        }
+        if self.eat("if") {
+            let test = self.expression()?;
+            let then = self.braced(Self::statements)?;
+            let otherwise = match self.eat("else") {
+                true if self.sees("if") => vec![self.nested(Self::statement)?],
+                true => self.braced(Self::statements)?,
+                false => Vec::new(),
+            };
+            return Ok(Statement::If(test, then, otherwise));
+        }
+        if self.eat("for") {
+            self.expect("each")?;
+            let name = self.name("a name for each one")?;
+            self.expect("in")?;
+            return Ok(Statement::Each(name, self.expression()?, self.braced(Self::statements)?));
+        }
+        if !matches!(self.peek(), Kind::Name(name) if !KEYWORDS.contains(&name.as_str())) {
+            return Err(self.expected("a statement, such as `damage -= 1` or `if ... { ... }`"));
+        }
+        let target = self.postfix()?;
+        let signs = [("+=", Op::Add), ("-=", Op::Subtract), ("*=", Op::Multiply), ("/=", Op::Divide)];
+        let op = signs.into_iter().find(|(sign, _)| self.eat(sign)).map(|(_, op)| op);
+        if op.is_some() || self.eat("=") {
+            return Ok(Statement::Assign { target, op, value: self.expression()? });
+        }
+        match target.form {
+            Form::Call(name, arguments) => Ok(Statement::Effect(name, arguments)),
+            _ => Err(self.expected("`=`, `+=`, `-=`, `*=`, `/=` or `(`")),
+        }
+    }
+
+    fn clause(&mut self, keyword: &str) -> Result<Option<Expr>> {
+        self.eat(keyword).then(|| self.nested(|parser| parser.binary(0))).transpose()
+    }
+
+    fn expression(&mut self) -> Result<Expr> {
+        let group = self.nested(|parser| parser.binary(0))?;
+        let (start, before) = (group.span.clone(), self.at);
+        let filter = self.clause("where")?;
+        let order = if self.eat("order") {
+            self.expect("by")?;
+            let key = self.nested(|parser| parser.binary(0))?;
+            Some(if self.eat("descending") { Order::Falling(key) } else { Order::Rising(key) })
+        } else {
+            self.eat("shuffled").then_some(Order::Random)
+        };
+        let (first, budget) = (self.clause("limit")?, self.clause("budget")?);
+        if self.at == before {
+            return Ok(group);
+        }
+        Ok(self.node(&start, Form::Select(Box::new(Selection { group, filter, order, first, budget }))))
+    }
+
+    fn binary(&mut self, level: usize) -> Result<Expr> {
+        let start = self.span();
+        let Some(operators) = LEVELS.get(level) else { return self.signed() };
+        if level == COMPARISONS && self.eat("not") {
+            let operand = self.nested(|parser| parser.binary(level))?;
+            return Ok(self.node(&start, Form::Not(Box::new(operand))));
+        }
+        let mut left = self.binary(level + 1)?;
+        if level == COMPARISONS && self.eat("is") {
+            return self.tag_test(left);
+        }
+        let mut chained = 0;
+        while let Some((_, op)) = operators.iter().find(|(sign, _)| self.sees(sign)) {
+            if level == COMPARISONS && chained > 0 {
+                return Err(self.span().error("comparisons cannot be chained").help("write `a < b and b < c`"));
+            }
+            self.at += 1;
+            chained += 1;
+            self.deepen()?;
+            let right = self.binary(level + 1)?;
+            left = self.node(&start, Form::Binary(*op, Box::new(left), Box::new(right)));
+        }
+        Ok(left)
+    }
+
+    fn tag_test(&mut self, subject: Expr) -> Result<Expr> {
+        let start = subject.span.clone();
+        let negated = self.eat("not");
+        let form = match self.peek() {
+            Kind::Name(name) if !KEYWORDS.contains(&name.as_str()) => Form::Name(name.clone()),
+            Kind::Quoted(word) => Form::Word(names::fold(word)),
+            _ => return Err(self.expected("a tag, such as `undead`").help("to compare numbers, write `==`")),
+        };
+        self.at += 1;
+        let tag = Expr { form, span: self.last_span() };
+        let test = self.node(&start, Form::Is(Box::new(subject), Box::new(tag)));
+        Ok(if negated { self.node(&start, Form::Not(Box::new(test))) } else { test })
+    }
+
+    fn signed(&mut self) -> Result<Expr> {
+        let start = self.span();
+        let Some(op) = [("-", Op::Subtract), ("+", Op::Add)].into_iter().find(|(sign, _)| self.eat(sign)) else {
+            return self.postfix();
+        };
+        let zero = self.node(&start, Form::Number(0));
+        let operand = self.nested(Self::signed)?;
+        Ok(self.node(&start, Form::Binary(op.1, Box::new(zero), Box::new(operand))))
+    }
+
+    fn postfix(&mut self) -> Result<Expr> {
+        let start = self.span();
+        let mut expr = self.primary()?;
+        loop {
+            let form = if self.eat(".") {
+                Form::Field(Box::new(expr), self.name("a name such as `hp`")?)
+            } else if self.eat("[") {
+                let index = self.expression()?;
+                self.expect("]")?;
+                Form::Index(Box::new(expr), Box::new(index))
+            } else {
+                return Ok(expr);
+            };
+            self.deepen()?;
+            expr = self.node(&start, form);
+        }
+    }
+
+    fn primary(&mut self) -> Result<Expr> {
+        let start = self.span();
+        let form = match self.peek().clone() {
+            Kind::Die | Kind::Percentile => return self.dice(Expr { form: Form::Number(1), span: start }),
+            Kind::Number(_) | Kind::Sign("(") => {
+                let value = self.number_or_bracket()?;
+                return if matches!(self.peek(), Kind::Die | Kind::Percentile) { self.dice(value) } else { Ok(value) };
+            }
+            Kind::Quoted(word) => {
+                self.at += 1;
+                Form::Word(names::fold(&word))
+            }
+            _ if self.eat("true") => Form::Truth(true),
+            _ if self.eat("false") => Form::Truth(false),
+            _ if self.eat("if") => {
+                let (test, then) = (self.expression()?, self.braced(Self::expression)?);
+                self.expect("else")?;
+                let otherwise = if self.sees("if") { self.nested(Self::primary)? } else { self.braced(Self::expression)? };
+                Form::If(Box::new([test, then, otherwise]))
+            }
+            _ => {
+                let name = self.name("a number, dice or a name")?;
+                if self.eat("(") { Form::Call(name, self.arguments()?) } else { Form::Name(name.text) }
+            }
+        };
+        Ok(self.node(&start, form))
+    }
+
+    fn arguments(&mut self) -> Result<Vec<Expr>> {
+        let mut arguments = Vec::new();
+        while !self.eat(")") {
+            if !arguments.is_empty() && !self.eat(",") {
+                return Err(self.expected("`,` or `)`"));
+            }
+            self.deepen()?;
+            arguments.push(self.expression()?);
+        }
+        Ok(arguments)
+    }
+
+    fn number_or_bracket(&mut self) -> Result<Expr> {
+        let start = self.span();
+        if let Kind::Number(number) = *self.peek() {
+            self.at += 1;
+            return Ok(self.node(&start, Form::Number(number)));
+        }
+        self.expect("(")?;
+        let inner = self.expression()?;
+        self.expect(")")?;
+        Ok(self.node(&start, inner.form))
+    }
+
+    fn dice(&mut self, count: Expr) -> Result<Expr> {
+        let start = count.span.clone();
+        let percentile = self.peek() == &Kind::Percentile;
+        self.at += 1;
+        let sides = if percentile { self.node(&start, Form::Number(100)) } else { self.number_or_bracket()? };
+        let explode = self.eat("!");
+        let keep = self.keep(&count)?;
+        let explode = explode || self.eat("!");
+        if let (Form::Number(count), Form::Number(sides)) = (&count.form, &sides.form)
+            && let Some(objection) = (super::Roll { count: *count, sides: *sides, keep, explode }).objection()
+        {
+            return Err(start.to(&self.last_span()).error(objection));
+        }
+        Ok(self.node(&start, Form::Dice { count: Box::new(count), sides: Box::new(sides), keep, explode }))
+    }
+
+    fn keep(&mut self, count: &Expr) -> Result<i16> {
+        let Kind::Name(name) = self.peek() else { return Ok(0) };
+        let (sign, digits) = match name.split_at_checked(2) {
+            Some(("kh", digits)) if self.span().start == self.last_span().end => (1, digits),
+            Some(("kl", digits)) if self.span().start == self.last_span().end => (-1, digits),
+            _ => return Ok(0),
+        };
+        let most = if let Form::Number(count) = count.form { count } else { limits::DICE };
+        let kept = if digits.is_empty() { Some(1) } else { digits.parse::<i16>().ok() };
+        let kept = kept.filter(|kept| (1..=most).contains(&i32::from(*kept)));
+        let kept = kept.ok_or_else(|| self.span().error(format!("keep from 1 to {most} of these dice")))?;
+        self.at += 1;
+        Ok(sign * kept)
+    }
+}

@@ -1,0 +1,26 @@
+//! Bounds far above real use. Past one, input is refused before any work is done.
+
+pub(crate) const FILE_BYTES: u64 = 16 << 20;
+/// Files reached through `extends` and `include`.
+pub(crate) const FILES: usize = 64;
+/// Brackets, blocks and operators within one another in a rule.
+pub(crate) const NESTING: usize = 100;
+pub(crate) const COMBATANTS_A_SIDE: i32 = 5_000;
+/// Entries that differ in more than name and count: every pair of them gets an attack table.
+pub(crate) const PROFILES: usize = 400;
+pub(crate) const ATTACKS_A_ROUND: i32 = 100;
+pub(crate) const WEAPONS: usize = 12;
+pub(crate) const DICE: i32 = 1_000;
+pub(crate) const DIE_SIDES: i32 = 100_000;
+/// Any number in a stat line.
+pub(crate) const STAT: i32 = 1_000_000;
+/// Any number that a rule works out.
+pub(crate) const NUMBER: i32 = 500_000_000;
+pub(crate) const ROUNDS: i32 = 100_000;
+pub(crate) const CELLS: usize = 10_000;
+pub(crate) const FIGHTS: i64 = 1_000_000_000_000;
+pub(crate) const OUTINGS: i32 = 10_000;
+/// Rules set off by rules, one within another.
+pub(crate) const CHAIN: u32 = 40;
+/// Extra attacks that follow from one attack or action.
+pub(crate) const EXTRA_ATTACKS: u32 = 200;

@@ -1,0 +1,191 @@
+//! One variant at one sweep point, with every key read and checked.
+
+use std::sync::Arc;
+
+use super::draft::Draft;
+use super::in_force::InForce;
+use super::layers::Layers;
+use super::path::Reach;
+use super::{Applied, Combat, Combatant, Documents, Encounters, Item, Library, MONSTERS, PARTY, Rule, SIDES, Series, Shelf};
+use crate::input::{Entry, Error, Node, Place, Result, Table, Value, names};
+use crate::limits;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Cell {
+    pub variant: usize,
+    /// The step along each sweep.
+    pub point: Vec<usize>,
+    pub combat: Combat,
+    pub series: Option<Series>,
+    pub sides: [Vec<Combatant>; 2],
+    /// For each entry of the party, itself at each higher level that a series can bring it to.
+    pub careers: Vec<Vec<Combatant>>,
+    pub summons: Vec<Summons>,
+    pub in_force: Vec<Applied>,
+    /// Rules that the user turned on by name.
+    pub named_rules: Vec<(String, Place)>,
+    /// Rules written in the scenario, which are checked even when off.
+    pub defined: Vec<Arc<Rule>>,
+}
+
+/// Creatures that a rule can bring into a fight. Their `count` is the most that one bearer can bring.
+#[derive(Clone, Debug)]
+pub(crate) struct Summons {
+    pub rule: String,
+    pub key: String,
+    pub combatant: Combatant,
+}
+
+impl Cell {
+    pub(super) fn read(draft: &Draft, documents: &Documents, variant: usize, point: &[usize], reach: &mut Reach) -> Result<Self> {
+        let library = Library::new(&draft.tables, &documents.beside)?;
+        let rules = draft.rules.resolve(&library, reach)?;
+        let combat = Combat::read(draft.tables.read("combat", Node::table)?.unwrap_or(&Table::default()))?;
+        let mut read_side = |side: usize| {
+            let read = |layers| Combatant::read(layers, None, &rules, reach);
+            let entries = draft.sides[side].iter().map(read).collect::<Result<Vec<_>>>()?;
+            check_side(&entries, SIDES[side], draft.side_places[side].as_ref().unwrap_or(&documents.place))?;
+            Ok::<_, Error>(entries)
+        };
+        let sides = [read_side(PARTY)?, read_side(MONSTERS)?];
+        let series = draft.tables.read("series", |node| Series::read(node, &sides[MONSTERS]))?;
+        check_own_entries(&rules)?;
+        let mut careers = vec![Vec::new(); sides[PARTY].len()];
+        if let Some(series) = series.as_ref().filter(|series| series.gain_levels) {
+            for ((career, start), layers) in careers.iter_mut().zip(&sides[PARTY]).zip(&draft.sides[PARTY]) {
+                // A character gains at most one level in each downtime.
+                let top = series.level_limit.min(start.stat("level") + series.outings);
+                for level in start.stat("level") + 1..=top {
+                    if career.last().unwrap_or(start).next_level_at.is_some() {
+                        career.push(Combatant::read(layers, Some(level), &rules, reach)?);
+                    }
+                }
+            }
+        }
+        let mut cell = Self {
+            variant,
+            point: point.to_vec(),
+            combat,
+            series,
+            sides,
+            careers,
+            summons: Vec::new(),
+            named_rules: rules.named.clone(),
+            defined: library.defined.clone(),
+            in_force: rules.on.clone(),
+        };
+        cell.summons = cell.read_summons(&rules, reach)?;
+        cell.check_encounters()?;
+        cell.check_counters(&library)?;
+        Ok(cell)
+    }
+
+    /// Everyone who can take part, at every level.
+    pub fn combatants(&self) -> impl Iterator<Item = &Combatant> {
+        self.sides.iter().chain(&self.careers).flatten().chain(self.summons.iter().map(|summons| &summons.combatant))
+    }
+
+    /// The procedure's settings and what is left out of it, in short phrases.
+    pub fn assumptions(&self) -> Vec<String> {
+        let series = self.series.iter().flat_map(Series::assumptions);
+        let lacking = self.combatants().filter(|combatant| !combatant.unsimulated.is_empty());
+        let lacking = lacking.map(|combatant| format!("{} without {}", combatant.name, combatant.unsimulated.join(" or ")));
+        self.combat.assumptions().into_iter().chain(series).chain(lacking).collect()
+    }
+
+    fn read_summons(&self, rules: &InForce<'_>, reach: &mut Reach) -> Result<Vec<Summons>> {
+        let mut found: Vec<Summons> = Vec::new();
+        for rule in self.combatants().flat_map(|combatant| &combatant.rules).map(|applied| &applied.rule) {
+            for entry in rule.table.section("summons")? {
+                if !found.iter().any(|old| old.rule == rule.name && old.key == entry.id) {
+                    let mut combatant = Combatant::read(&Layers::new(&named(entry)?)?, None, rules, reach)?;
+                    // Else a demon could gate in demons without end.
+                    combatant.rules.retain(|applied| applied.rule.table.get("summons").is_none());
+                    combatant.tags.push("summoned".to_owned());
+                    combatant.likeness.push_str("summoned");
+                    found.push(Summons { rule: rule.name.clone(), key: entry.id.clone(), combatant });
+                }
+            }
+        }
+        Ok(found)
+    }
+
+    fn check_encounters(&self) -> Result<()> {
+        let encounters: Vec<&Vec<usize>> = match self.series.as_ref().map(|series| &series.encounters) {
+            None => return Ok(()),
+            Some(Encounters::List(list)) => list.iter().collect(),
+            Some(Encounters::Table { weighted, .. }) => weighted.iter().map(|(entries, _)| entries).collect(),
+        };
+        let mut monsters = self.sides[MONSTERS].iter().enumerate();
+        match monsters.find(|(index, monster)| monster.most() > 0 && !encounters.iter().any(|entries| entries.contains(index))) {
+            Some((_, idle)) => Err(Error::at(&idle.place, format!("`{}` is in no encounter of the series", idle.name))
+                .help("name it in `encounters` or `table`, or give it count = 0")),
+            None => Ok(()),
+        }
+    }
+
+    /// A starting value must be for a counter that some rule has, though that rule may be off.
+    fn check_counters(&self, library: &Library<'_>) -> Result<()> {
+        for combatant in self.combatants() {
+            for (entry, _) in combatant.counters.iter().chain(combatant.items().flat_map(|item| &item.counters)) {
+                let borne = self.combatants().flat_map(|combatant| &combatant.rules).map(|applied| &applied.rule);
+                let rules = library.shipped.rules.values().chain(&library.defined).chain(borne);
+                let known: Vec<&str> = rules.flat_map(|rule| &rule.counters).map(|counter| counter.name.as_str()).collect();
+                if !known.contains(&entry.id.replace('-', "_").as_str()) {
+                    return Err(entry.error(format!("no rule has a counter `{}`", entry.key)).suggest(&entry.key, known));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// An entry's table, with its key for a name unless it has one.
+fn named(entry: &Entry) -> Result<Node> {
+    let mut node = Node::with_key("name", &entry.place, Node::new(Value::Text(entry.key.clone()), &entry.place));
+    entry.node.table()?;
+    node.merge(&entry.node);
+    Ok(node)
+}
+
+fn check_side(entries: &[Combatant], side: &str, place: &Place) -> Result<()> {
+    let mut names = std::collections::HashSet::new();
+    if let Some(twin) = entries.iter().find(|entry| !names.insert(names::fold(&entry.name))) {
+        let error = Error::at(&twin.place, format!("two entries of the {side} are named `{}`", twin.name));
+        return Err(error.help("give each its own `name`, or make them one with `count`"));
+    }
+    let members: i64 = entries.iter().map(|entry| i64::from(entry.most())).sum();
+    if members > i64::from(limits::COMBATANTS_A_SIDE) {
+        return Err(Error::at(place, format!("the {side} number {members}, over the limit of {}", limits::COMBATANTS_A_SIDE)));
+    }
+    if entries.iter().all(|entry| entry.count.as_ref().is_some_and(|count| count.min == 0)) {
+        let count = entries.last().and_then(|entry| entry.count.as_ref()).map(|count| count.expr.span.place());
+        let can = if members == 0 { "is" } else { "can be" };
+        let error = Error::at(count.as_ref().unwrap_or(place), format!("the side `{side}` {can} empty"));
+        return Err(error.help(format!("it needs a [[{side}]] entry with a count of 1 or more")));
+    }
+    Ok(())
+}
+
+/// Reads what the scenario adds to the shelves, so that a slip is found even in an entry that nobody uses.
+fn check_own_entries(rules: &InForce<'_>) -> Result<()> {
+    for shelf in Shelf::ALL {
+        for entry in rules.library.own_entries(shelf)? {
+            let name = Node::new(Value::Text(entry.key.clone()), &entry.place);
+            let using = |key| {
+                let mut node = Node::with_key(key, &entry.place, name.clone());
+                node.merge(&Node::with_key("name", &entry.place, name.clone()));
+                Combatant::read(&Layers::new(&node)?, None, rules, &mut Reach::default()).map(drop)
+            };
+            match shelf {
+                Shelf::Bestiary => using("kind")?,
+                Shelf::Classes => using("class")?,
+                Shelf::Ancestries => using("ancestry")?,
+                Shelf::Weapons => drop(Item::read(&name, "weapon", rules.library)?),
+                Shelf::Armors => drop(Item::read(&name, "armor", rules.library)?),
+                Shelf::Materials => entry.node.table()?.allow("a material", super::gear::MATERIAL_KEYS)?,
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,67 @@
+//! A cell in the making: files, a variant, sweep values and `--set`, laid one over another.
+
+use super::in_force::Settings;
+use super::layers::Layers;
+use super::path::Reach;
+use super::{SIDES, Shelf};
+use crate::input::{Entry, Place, Result, Table};
+
+#[derive(Clone, Default)]
+pub(super) struct Draft {
+    /// `[combat]`, `[series]`, `[define]` and the shelves, where tables simply merge.
+    pub tables: Table,
+    pub rules: Settings,
+    pub sides: [Vec<Layers>; 2],
+    /// Where each side was last listed.
+    pub side_places: [Option<Place>; 2],
+}
+
+impl Draft {
+    /// The keys that an override can reach.
+    pub fn keys() -> Vec<&'static str> {
+        let tables = ["combat", "party", "monsters", "rules", "define", "series"];
+        tables.into_iter().chain(Shelf::ALL.map(Shelf::key)).collect()
+    }
+
+    /// `switches` is false where a table of parameters must leave its rule on or off.
+    pub fn apply(&mut self, over: &Entry, switches: bool, reach: &mut Reach) -> Result<()> {
+        if let Some(side) = SIDES.iter().position(|side| *side == over.id) {
+            return self.apply_to_side(side, over, reach);
+        }
+        match over.id.as_str() {
+            "rules" => self.rules.apply(over.node.table()?, switches),
+            "series" if over.node.as_bool() == Some(false) => {
+                self.tables.remove("series");
+                Ok(())
+            }
+            id if Self::keys().contains(&id) => over.node.table().map(|_| self.tables.merge_entry(over)),
+            id if super::scenario::HEAD_KEYS.contains(&id) => {
+                Err(over.error(format!("`{id}` holds for the whole scenario, so it cannot be varied")))
+            }
+            _ => Err(over.error(format!("unknown key `{}`", over.key)).suggest(&over.key, Self::keys())),
+        }
+    }
+
+    fn apply_to_side(&mut self, side: usize, over: &Entry, reach: &mut Reach) -> Result<()> {
+        let Some(by_name) = over.node.as_table() else {
+            let list = over.node.as_list().ok_or_else(|| over.node.expected(&format!("[[{}]] tables", over.id)))?;
+            self.sides[side] = list.iter().map(Layers::new).collect::<Result<_>>()?;
+            self.side_places[side] = Some(over.place.clone());
+            return Ok(());
+        };
+        if self.sides[side].is_empty() {
+            return Err(over.error(format!("each entry of a side starts with two brackets: [[{}]]", over.id)));
+        }
+        for entry in &by_name.entries {
+            let changes = entry.node.as_table().ok_or_else(|| {
+                let example = format!("{}.{}.hp", over.id, self.sides[side][0].name());
+                entry.error("expected a combatant's name, then a key").help(format!("for example, {example} or {}.*.hp", over.id))
+            })?;
+            let names: Vec<String> = self.sides[side].iter().map(Layers::name).collect();
+            for index in reach.find(entry, &format!("combatant in the {}", over.id), &names) {
+                self.sides[side][index].push(changes, entry.key == "*");
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,70 @@
+//! Hit Dice as stat lines print them, and what follows from them.
+
+use crate::input::{Node, Result, Value};
+use crate::lang::ast::{Expr, Form, Op};
+use crate::lang::{Roll, parse_expression};
+use crate::limits;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct HitDice {
+    /// What rules read: 4 for `4+4`, 0 for a half.
+    pub whole: i32,
+    pub dice: Roll,
+    pub bonus: i32,
+    /// The `1d4` of `12+1d4`.
+    pub extra: Option<Roll>,
+}
+
+impl HitDice {
+    pub const ONE: Self = Self { whole: 1, dice: Roll::plain(1, 8), bonus: 0, extra: None };
+
+    pub fn read(node: &Node) -> Result<Self> {
+        let wrong = || node.expected("Hit Dice such as 4, \"4+4\", \"1-1\", \"1/2\", \"7d10\" or \"1d6 hp\"");
+        let text = node.to_string().to_lowercase();
+        let fraction = |sides| Ok(Self { whole: 0, dice: Roll::plain(1, sides), ..Self::ONE });
+        match text.replace(char::is_whitespace, "").as_str() {
+            "1/2" | "½" | "0.5" | ".5" | "0" => return fraction(4),
+            "1/4" | "¼" | "0.25" => return fraction(2),
+            _ => {}
+        }
+        let points = text.trim_end().strip_suffix("hp");
+        let written = Node::new(Value::Text(points.unwrap_or(&text).to_owned()), &node.place);
+        let expr = parse_expression(&written).map_err(|_| wrong())?;
+        let (first, rest) = match &expr.form {
+            Form::Binary(op @ (Op::Add | Op::Subtract), first, rest) => (&**first, Some((*op, &**rest))),
+            _ => (&expr, None),
+        };
+        let dice = match first.form {
+            Form::Number(count) if points.is_some() => Some(Roll::plain(count, 1)),
+            Form::Number(count) => Some(Roll::plain(count, 8)),
+            _ => roll(first),
+        };
+        let dice = dice.filter(|dice| (1..=limits::DICE).contains(&dice.count)).ok_or_else(wrong)?;
+        let (bonus, extra) = match rest.map(|(op, rest)| (op, &rest.form, roll(rest))) {
+            None => (0, None),
+            Some((Op::Add, Form::Number(bonus @ ..=limits::STAT), _)) => (*bonus, None),
+            Some((Op::Add, _, Some(extra))) => (0, Some(extra)),
+            Some((_, Form::Number(less), _)) if *less <= dice.count || dice.sides != 8 => (-less, None),
+            Some((Op::Subtract, Form::Number(_), _)) => {
+                return Err(node.error("this looks like a range of Hit Dice").help("choose one number, or sweep `hd`"));
+            }
+            _ => return Err(wrong()),
+        };
+        Ok(Self { whole: if points.is_some() { 0 } else { dice.count }, dice, bonus, extra })
+    }
+
+    pub fn attack_bonus(self) -> i32 {
+        self.whole.min(15)
+    }
+
+    pub fn save(self) -> i32 {
+        const BY_HIT_DICE: [i32; 13] = [18, 17, 16, 14, 13, 12, 11, 9, 8, 6, 5, 4, 3];
+        BY_HIT_DICE[self.whole.min(12) as usize]
+    }
+}
+
+fn roll(expr: &Expr) -> Option<Roll> {
+    let Form::Dice { count, sides, keep: 0, explode: false } = &expr.form else { return None };
+    let (Form::Number(count), Form::Number(sides)) = (&count.form, &sides.form) else { return None };
+    Some(Roll::plain(*count, *sides))
+}

@@ -1,0 +1,233 @@
+//! Which rules hold, in what order and with what parameters, after bundles, replacements and conflicts.
+
+use std::sync::Arc;
+
+use super::param::Argument;
+use super::path::Reach;
+use super::{Library, Rule};
+use crate::input::{Entry, Error, Node, Place, Result, Table, Value};
+
+/// What the user has said of each rule, in the order listed.
+#[derive(Clone, Default)]
+pub(super) struct Settings(Vec<Setting>);
+
+#[derive(Clone)]
+struct Setting {
+    name: Entry,
+    on: Option<bool>,
+    params: Table,
+    /// Parameters set by a path, which must find the rule on somewhere.
+    paths: Vec<Place>,
+    by_default: bool,
+}
+
+/// What a rule is attached to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Bearer {
+    Creature,
+    Weapon(usize),
+    Armor,
+    Shield,
+    Attack(usize),
+    /// A potion or scroll, which is used up and takes no slot.
+    Pack,
+}
+
+/// A rule with its parameters settled.
+#[derive(Clone, Debug)]
+pub(crate) struct Applied {
+    pub rule: Arc<Rule>,
+    /// The name that its bearer lists, which differs if this rule stands in for another.
+    pub listed_as: String,
+    pub arguments: Vec<Argument>,
+    /// The parameters that were given, for showing and for telling two uses apart.
+    pub given: Table,
+    /// Rules of one stage run in this order.
+    pub order: usize,
+    pub bearer: Bearer,
+    /// How many of this spell or potion its bearer has.
+    pub copies: Option<i32>,
+}
+
+pub(super) struct InForce<'a> {
+    pub library: &'a Library<'a>,
+    pub on: Vec<Applied>,
+    /// Rules that the user turned on by name.
+    pub named: Vec<(String, Place)>,
+    settings: Vec<Setting>,
+}
+
+/// Reads `{ name = true }`, or the shorter `["name"]`.
+pub(super) fn switches(node: &Node) -> Result<Table> {
+    if let Some(table) = node.as_table() {
+        return Ok(table.clone());
+    }
+    let on = |name: &Node| Ok(Entry::new(name.text()?, &name.place, Node::new(Value::Bool(true), &name.place)));
+    Ok(Table { entries: node.one_or_many().iter().map(on).collect::<Result<_>>()? })
+}
+
+/// Whether an entry turns its rule on, and the parameters that it gives.
+pub(super) fn switch(entry: &Entry) -> Result<(bool, Table)> {
+    match (entry.node.as_bool(), entry.node.as_table()) {
+        (Some(on), _) => Ok((on, Table::default())),
+        (_, Some(params)) => Ok((true, params.clone())),
+        _ => Err(entry.node.expected("true, false or a table of parameters")),
+    }
+}
+
+impl Settings {
+    pub fn apply(&mut self, rules: &Table, switches: bool) -> Result<()> {
+        for entry in &rules.entries {
+            let (on, params) = switch(entry)?;
+            let old = self.0.iter().position(|setting| setting.name.id == entry.id);
+            let mut index = old.unwrap_or_else(|| {
+                let params = Table::default();
+                self.0.push(Setting { name: entry.clone(), on: None, params, paths: Vec::new(), by_default: false });
+                self.0.len() - 1
+            });
+            if switches && on && self.0[index].on != Some(true) {
+                self.0[index..].rotate_left(1);
+                index = self.0.len() - 1;
+            }
+            let setting = &mut self.0[index];
+            setting.params.merge(&params);
+            if switches {
+                (setting.name, setting.on, setting.by_default) = (entry.clone(), Some(on), false);
+            } else {
+                setting.paths.push(entry.place.clone());
+            }
+        }
+        Ok(())
+    }
+
+    /// Marks all that is set so far as the program's doing and not the user's.
+    pub fn as_defaults(&mut self) {
+        self.0.iter_mut().for_each(|setting| setting.by_default = true);
+    }
+
+    pub fn resolve<'a>(&self, library: &'a Library<'a>, reach: &mut Reach) -> Result<InForce<'a>> {
+        let mut settings = self.0.clone();
+        open_bundles(&mut settings, library)?;
+        let mut on = Vec::new();
+        for setting in &settings {
+            let rule = library.rule(&setting.name.key, &setting.name.place)?;
+            let applied = Applied::new(rule, &setting.params, on.len())?;
+            if setting.on == Some(true) {
+                on.push((applied, &setting.name.place));
+            }
+        }
+        let replaced = |name: &str| on.iter().any(|(other, _)| names(&other.rule.replaces, name));
+        let on: Vec<_> = on.iter().filter(|(applied, _)| !replaced(&applied.rule.name)).collect();
+        for (index, (later, place)) in on.iter().enumerate() {
+            for (name, place) in later.rule.replaces.iter().chain(&later.rule.conflicts) {
+                library.rule(name, place)?;
+            }
+            on[..index].iter().try_for_each(|(earlier, _)| refuse_conflict(&earlier.rule, &later.rule, place))?;
+        }
+        let on: Vec<Applied> = on.into_iter().map(|(applied, _)| applied.clone()).collect();
+        let holds = |setting: &Setting| on.iter().any(|applied| applied.rule.name == setting.name.id && !applied.rule.is_only_bundle());
+        for setting in &self.0 {
+            for path in &setting.paths {
+                let name = &setting.name.key;
+                let help = format!("a parameter alone does not turn a rule on: add `rules.{name} = true`");
+                reach.miss(path, || Error::at(path, format!("the rule `{name}` is in force in no variant")).help(help));
+                if holds(setting) {
+                    reach.hit(path);
+                }
+            }
+        }
+        let named = self.0.iter().filter(|setting| setting.on == Some(true) && !setting.by_default && holds(setting));
+        let named = named.map(|setting| (setting.name.id.clone(), setting.name.place.clone())).collect();
+        Ok(InForce { library, on, named, settings })
+    }
+}
+
+fn names(list: &[(String, Place)], name: &str) -> bool {
+    list.iter().any(|(listed, _)| listed == name)
+}
+
+/// Puts each bundle's members in its place. What the user said of a member outweighs the bundle.
+fn open_bundles(settings: &mut Vec<Setting>, library: &Library<'_>) -> Result<()> {
+    let mut opened: Vec<String> = Vec::new();
+    while let Some(next) = settings.iter().find(|setting| setting.on == Some(true) && !opened.contains(&setting.name.id)) {
+        let (id, rule) = (next.name.id.clone(), library.rule(&next.name.key, &next.name.place)?);
+        for member in &rule.bundle {
+            let (on, mut params) = switch(member)?;
+            let old = settings.iter().position(|setting| setting.name.id == member.id);
+            if let Some(old) = old {
+                params.merge(&settings[old].params);
+                let setting = &mut settings[old];
+                if setting.on.is_some() && !(setting.by_default && setting.on != Some(on)) {
+                    setting.params = params;
+                    continue;
+                }
+                settings.remove(old);
+            }
+            let here = settings.iter().position(|setting| setting.name.id == id).unwrap_or(settings.len());
+            settings.insert(here, Setting { name: member.clone(), on: Some(on), params, paths: Vec::new(), by_default: false });
+        }
+        opened.push(id);
+    }
+    Ok(())
+}
+
+fn refuse_conflict(earlier: &Rule, later: &Rule, place: &Place) -> Result<()> {
+    let shared = later.replaces.iter().find(|(name, _)| names(&earlier.replaces, name));
+    let cause = match shared {
+        Some((name, _)) => format!(": both replace `{name}`"),
+        None if names(&earlier.conflicts, &later.name) || names(&later.conflicts, &earlier.name) => String::new(),
+        None => return Ok(()),
+    };
+    let message = format!("the rules `{}` and `{}` cannot both be in force{cause}", earlier.name, later.name);
+    Err(Error::at(place, message).help(format!("turn one off, as with `rules.{} = false`", earlier.name)))
+}
+
+impl Applied {
+    pub fn new(rule: Arc<Rule>, given: &Table, order: usize) -> Result<Self> {
+        let names: Vec<&str> = rule.params.iter().map(|param| param.name.as_str()).collect();
+        if let Some(stray) = given.entries.iter().find(|entry| !names.contains(&entry.id.replace('-', "_").as_str())) {
+            let error = stray.error(format!("the rule `{}` has no parameter `{}`", rule.name, stray.key));
+            return Err(if names.is_empty() { error.help("it takes none: write true or false") } else { error.suggest(&stray.key, names) });
+        }
+        let argument = |param: &super::param::Param| param.argument(given.get(&param.name).unwrap_or(&param.default));
+        let arguments = rule.params.iter().map(argument).collect::<Result<_>>()?;
+        Ok(Self { listed_as: rule.name.clone(), rule, arguments, given: given.clone(), order, bearer: Bearer::Creature, copies: None })
+    }
+
+    /// The rule's name, with the parameters that were given.
+    pub fn label(&self) -> String {
+        let given: Vec<_> = self.given.entries.iter().map(|entry| format!("{} = {}", entry.key, entry.node)).collect();
+        if given.is_empty() { self.rule.name.clone() } else { format!("{} ({})", self.rule.name, given.join(", ")) }
+    }
+}
+
+impl InForce<'_> {
+    /// A rule that a creature, attack or item lists: `None` if it is turned off or done away with.
+    pub fn attach(&self, name: &str, place: &Place, params: &Table, reach: &mut Reach) -> Result<Option<Applied>> {
+        const AFTER_THE_LISTED: usize = 1 << 20;
+        let rule = self.library.rule(name, place)?;
+        let setting = self.settings.iter().find(|setting| setting.name.id == rule.name);
+        let mut given = setting.map(|setting| setting.params.clone()).unwrap_or_default();
+        given.merge(params);
+        let own = Applied::new(rule, &given, AFTER_THE_LISTED)?;
+        if setting.is_some_and(|setting| setting.on == Some(false)) {
+            return Ok(None);
+        }
+        let Some(replacement) = self.on.iter().find(|applied| names(&applied.rule.replaces, &own.rule.name)) else {
+            // A parameter that every bearer gives for itself would be set in vain.
+            let paths = setting.iter().flat_map(|setting| &setting.paths);
+            let felt = setting.is_some_and(|setting| setting.params.entries.iter().any(|set| params.get(&set.key).is_none()));
+            paths.filter(|_| felt).for_each(|path| reach.hit(path));
+            let listed = self.on.iter().find(|applied| applied.rule.name == own.rule.name && !applied.rule.attached);
+            return Ok(Some(Applied { order: listed.map_or(own.order, |listed| listed.order), ..own }));
+        };
+        if !replacement.rule.attached {
+            return Ok(None);
+        }
+        let mut inherited = replacement.given.clone();
+        given.entries.retain(|entry| replacement.rule.params.iter().any(|param| param.name == entry.id.replace('-', "_")));
+        inherited.merge(&given);
+        let stand_in = Applied::new(replacement.rule.clone(), &inherited, AFTER_THE_LISTED)?;
+        Ok(Some(Applied { listed_as: own.listed_as, ..stand_in }))
+    }
+}

@@ -1,0 +1,96 @@
+//! Looks up names: in the scenario first, then beside it, then among what is shipped.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+use super::shipped::{Shipped, shipped};
+use super::{Rule, Shelf};
+use crate::input::{Entry, Error, Node, Place, Result, Source, Table, names, parse_document};
+
+/// The files in the `rules` folder beside a scenario, each read when first named.
+#[derive(Debug, Default)]
+pub(crate) struct Beside(BTreeMap<String, (PathBuf, OnceLock<Result<Arc<Rule>>>)>);
+
+impl Beside {
+    pub fn add_folder(&mut self, folder: PathBuf) {
+        let files = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|file| file.path());
+        for path in files.filter(|path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml"))) {
+            let name = names::fold(&path.file_stem().unwrap_or_default().to_string_lossy());
+            self.0.entry(name).or_insert((path, OnceLock::new()));
+        }
+    }
+
+    fn rule(&self, name: &str) -> Option<Result<Arc<Rule>>> {
+        let (path, rule) = self.0.get(name)?;
+        let read = || {
+            let source = Source::read(path)?;
+            Rule::read(name, &source.whole(), &parse_document(&source)?).map(Arc::new)
+        };
+        Some(rule.get_or_init(read).clone())
+    }
+}
+
+pub(crate) struct Library<'a> {
+    pub shipped: &'static Shipped,
+    pub defined: Vec<Arc<Rule>>,
+    beside: &'a Beside,
+    /// The scenario's `[define]`, `[bestiary]` and like tables.
+    own: &'a Table,
+}
+
+impl<'a> Library<'a> {
+    pub(super) fn new(own: &'a Table, beside: &'a Beside) -> Result<Self> {
+        let define = |entry: &Entry| Rule::read(&entry.id, &entry.place, entry.node.table()?).map(Arc::new);
+        let defined = own.section("define")?.iter().map(define).collect::<Result<_>>()?;
+        Ok(Self { shipped: shipped()?, defined, beside, own })
+    }
+
+    pub fn rule_names(&self) -> Vec<&str> {
+        let defined = self.defined.iter().map(|rule| &rule.name);
+        defined.chain(self.beside.0.keys()).chain(self.shipped.rules.keys()).map(String::as_str).collect()
+    }
+
+    pub fn rule(&self, typed: &str, place: &Place) -> Result<Arc<Rule>> {
+        let name = names::fold(typed).replace(['\'', '’'], "");
+        let defined = self.defined.iter().find(|rule| rule.name == name).cloned().map(Ok);
+        let found = defined.or_else(|| self.beside.rule(&name)).or_else(|| self.shipped.rules.get(&name).cloned().map(Ok));
+        found.unwrap_or_else(|| Err(Error::at(place, format!("unknown rule `{typed}`")).suggest(typed, self.rule_names())))
+    }
+
+    /// The entries that the scenario adds to a shelf, or changes in it.
+    pub fn own_entries(&self, shelf: Shelf) -> Result<&'a [Entry]> {
+        self.own.section(shelf.key())
+    }
+
+    /// The name of every entry on a shelf, the scenario's own first.
+    pub fn names(&self, shelf: Shelf) -> Result<Vec<&str>> {
+        let shipped = &self.shipped.shelves[shelf as usize].entries;
+        let own = self.own_entries(shelf)?.iter().filter(|own| same_name(&own.key, shipped).is_none());
+        Ok(own.chain(shipped).map(|entry| entry.key.as_str()).collect())
+    }
+
+    pub fn has(&self, shelf: Shelf, typed: &str) -> Result<bool> {
+        Ok(names::spelled(typed, self.names(shelf)?.into_iter()).is_some())
+    }
+
+    /// An entry's name, and its tables: the shipped one and then the scenario's changes to it.
+    pub fn entry(&self, shelf: Shelf, name: &Node) -> Result<(String, Vec<&'a Table>)> {
+        let (typed, all) = (name.text()?, self.names(shelf)?);
+        let found = match names::candidates(typed, all.iter().copied())[..] {
+            [only] => all[only],
+            [] => return Err(name.error(format!("unknown {} `{typed}`", shelf.noun())).suggest(typed, all)),
+            ref several => {
+                let choices = names::quoted(several.iter().map(|index| all[*index]));
+                return Err(name.error(format!("`{typed}` fits more than one {}", shelf.noun())).help(format!("choose among {choices}")));
+            }
+        };
+        let shelves = [&self.shipped.shelves[shelf as usize].entries[..], self.own_entries(shelf)?];
+        let tables = shelves.into_iter().filter_map(|entries| same_name(found, entries)).map(|entry| entry.node.table());
+        Ok((found.to_owned(), tables.collect::<Result<_>>()?))
+    }
+}
+
+fn same_name<'e>(name: &str, entries: &'e [Entry]) -> Option<&'e Entry> {
+    names::spelled(name, entries.iter().map(|entry| entry.key.as_str())).map(|index| &entries[index])
+}

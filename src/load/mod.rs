@@ -1,0 +1,44 @@
+//! Reads scenario, rule and data files, applies overrides, and checks every key.
+
+mod catalogue;
+mod cell;
+mod combat;
+mod combatant;
+mod draft;
+mod event;
+mod formula;
+mod gear;
+mod hit_dice;
+mod in_force;
+mod layers;
+mod library;
+mod param;
+mod path;
+mod rule;
+mod scenario;
+mod series;
+pub(crate) mod shipped;
+mod spells;
+mod study;
+mod sweep;
+
+pub(crate) use catalogue::Shelf;
+pub(crate) use combat::{Combat, Initiative, Retreat, Targeting};
+pub(crate) use combatant::{ABILITIES, Combatant, SAVE_KINDS};
+pub(crate) use event::{Event, Role};
+pub(crate) use formula::Formula;
+pub(crate) use gear::{Attack, Item};
+pub(crate) use in_force::{Applied, Bearer};
+pub(crate) use library::Library;
+pub(crate) use param::Argument;
+pub(crate) use rule::{Condition, Counter, Lasts, Owner, Rule};
+pub(crate) use scenario::Documents;
+pub(crate) use series::{Encounters, Series};
+pub(crate) use spells::SPELL_LEVELS;
+pub(crate) use study::Study;
+pub(crate) use cell::Cell;
+pub(crate) use sweep::Sweep;
+
+pub(crate) const PARTY: usize = 0;
+pub(crate) const MONSTERS: usize = 1;
+pub(crate) const SIDES: [&str; 2] = ["party", "monsters"];

@@ -1,0 +1,108 @@
+//! A rule's parameters, and the values given for them.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use crate::input::{Entry, Node, Place, Result, Value};
+use crate::lang::{ast, parse_expression};
+use crate::limits;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Param {
+    /// As programs spell it.
+    pub name: String,
+    pub about: String,
+    pub kind: Kind,
+    pub default: Node,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Kind {
+    Number(RangeInclusive<i32>),
+    Dice,
+    Truth,
+    Choice(Vec<String>),
+    Tags,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Argument {
+    Number(i32),
+    Dice(ast::Expr),
+    Truth(bool),
+    Choice { chosen: String, choices: Vec<String> },
+    Tags(Vec<(String, Place)>),
+}
+
+impl Param {
+    pub fn read(entry: &Entry) -> Result<Self> {
+        let long = entry.node.as_table();
+        let key = |key| long.and_then(|table| table.get(key));
+        if let Some(table) = long {
+            table.allow("a parameter", &["default", "about", "min", "max", "choices", "tags"])?;
+        }
+        let bound = |name, default| key(name).map_or(Ok(default), |node| node.int(-limits::STAT..=limits::STAT));
+        let choices = key("choices").or(entry.node.as_list().map(|_| &entry.node));
+        let (kind, default) = if let Some(tags) = key("tags") {
+            (Kind::Tags, Some(tags))
+        } else if let Some(choices) = choices {
+            (Kind::Choice(choices.words()?), key("default").or(choices.list()?.first()))
+        } else {
+            let default = if long.is_some() { key("default") } else { Some(&entry.node) };
+            let kind = match default.map(|node| &node.value) {
+                Some(Value::Bool(_)) => Kind::Truth,
+                Some(Value::Text(_)) => Kind::Dice,
+                _ => Kind::Number(bound("min", -limits::STAT)?..=bound("max", limits::STAT)?),
+            };
+            (kind, default)
+        };
+        let unused = match kind {
+            Kind::Number(_) => None,
+            Kind::Tags => ["min", "max", "default", "choices"].into_iter().find_map(key),
+            _ => key("min").or(key("max")),
+        };
+        if let Some(unused) = unused {
+            return Err(unused.error("this does not apply to a parameter of this kind"));
+        }
+        let default = default.ok_or_else(|| entry.error(format!("the parameter `{}` needs a default", entry.key)))?;
+        let about = key("about").map(Node::text).transpose()?.unwrap_or_default().to_owned();
+        let param = Self { name: identifier(entry)?, about, kind, default: default.clone() };
+        param.argument(default)?;
+        Ok(param)
+    }
+
+    pub fn argument(&self, node: &Node) -> Result<Argument> {
+        Ok(match &self.kind {
+            Kind::Number(range) => Argument::Number(node.int(range.clone())?),
+            Kind::Dice => Argument::Dice(super::formula::amount(parse_expression(node)?)?),
+            Kind::Truth => Argument::Truth(node.bool()?),
+            Kind::Choice(choices) => {
+                let options: Vec<_> = choices.iter().map(|choice| (choice.as_str(), choice)).collect();
+                Argument::Choice { chosen: node.choice(&self.name, &options)?.clone(), choices: choices.clone() }
+            }
+            Kind::Tags => Argument::Tags(super::gear::placed_words(Some(node))?),
+        })
+    }
+}
+
+/// The key of a parameter, counter or table as a program spells it.
+pub(super) fn identifier(entry: &Entry) -> Result<String> {
+    let name = entry.id.replace('-', "_");
+    let as_typed = Node::new(Value::Text(name.clone()), &entry.place);
+    match parse_expression(&as_typed) {
+        Ok(ast::Expr { form: ast::Form::Name(_), .. }) => Ok(name),
+        _ => Err(entry.error(format!("`{}` cannot be a name in a rule", entry.key)).help("use a plain word, such as `amount`")),
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Kind::Number(_) => f.write_str("number"),
+            Kind::Dice => f.write_str("number or dice"),
+            Kind::Truth => f.write_str("true or false"),
+            Kind::Choice(choices) => f.write_str(&choices.join(", ")),
+            Kind::Tags => f.write_str("tags"),
+        }
+    }
+}

@@ -1,0 +1,227 @@
+//! One rule file: a house rule, a monster's ability or a spell.
+
+use super::{Attack, Event};
+use super::param::{Param, identifier};
+use crate::input::{Entry, Node, Place, Result, Table, names};
+use crate::lang::{ast, parse_expression, parse_program};
+use crate::limits;
+
+#[derive(Debug)]
+pub(crate) struct Rule {
+    pub name: String,
+    pub about: String,
+    /// 0 early, 1 middle, 2 late.
+    pub stage: u8,
+    pub params: Vec<Param>,
+    pub replaces: Vec<(String, Place)>,
+    pub conflicts: Vec<(String, Place)>,
+    pub bundle: Vec<Entry>,
+    /// It holds only for the creatures, attacks and items that list it.
+    pub attached: bool,
+    /// If any, it holds only for creatures with one of these tags.
+    pub applies_to: Vec<(String, Place)>,
+    /// Spells that its bearers can come to know.
+    pub grants: Vec<(String, Place)>,
+    /// What its effects count as, such as `poison`.
+    pub tags: Vec<String>,
+    /// Tags that it tests although nobody may have them.
+    pub knows: Vec<String>,
+    /// The cause of death that it is booked under.
+    pub cause: String,
+    pub counters: Vec<Counter>,
+    pub tables: Vec<(String, Node)>,
+    pub conditions: Vec<Condition>,
+    pub handlers: Handlers,
+    pub action: Option<Action>,
+    /// Attacks that it can have someone make.
+    pub attacks: Vec<Attack>,
+    /// Its level in each list that has it.
+    pub spell: Vec<(String, i32)>,
+    /// The whole definition, for its credits and summons, and to show it.
+    pub table: Table,
+    pub place: Place,
+}
+
+pub(crate) type Handlers = Vec<(Event, Vec<ast::Statement>)>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum Owner {
+    Creature,
+    Item,
+    Side,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Lasts {
+    Round,
+    Fight,
+    Outing,
+    Series,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Counter {
+    pub name: String,
+    pub place: Place,
+    pub on: Owner,
+    pub lasts: Lasts,
+    /// Bookkeeping that reports and replays leave out.
+    pub hidden: bool,
+    /// The same counter as that of every other rule that shares this name.
+    pub shared: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct Condition {
+    pub name: String,
+    /// Its bearer cannot act.
+    pub helpless: bool,
+    pub lasts: Lasts,
+    pub modifiers: Vec<(Entry, ast::Expr)>,
+    pub handlers: Handlers,
+}
+
+#[derive(Debug)]
+pub(crate) struct Action {
+    pub uses: Option<ast::Expr>,
+    /// Must hold for the action to be possible.
+    pub requires: Option<ast::Expr>,
+    pub targets: Option<ast::Expr>,
+    /// Whether it is worth taking, unless a tactic says otherwise.
+    pub when: Option<ast::Expr>,
+    pub effect: Vec<ast::Statement>,
+    pub priority: i32,
+    /// Taken as well as attacking.
+    pub free: bool,
+}
+
+impl Rule {
+    #[rustfmt::skip]
+    pub const KEYS: &[&str] = &[
+        "about", "source", "notes", "unverified", "params", "stage", "replaces", "conflicts", "bundle", "attached",
+        "applies_to", "grants", "tags", "knows", "cause", "counters", "tables", "conditions", "action", "spell",
+        "attacks", "summons",
+    ];
+
+    pub fn read(name: &str, place: &Place, table: &Table) -> Result<Self> {
+        let events = Event::ALL.iter().filter(|event| **event != Event::Expire).map(|event| event.key());
+        table.allow(&format!("the rule `{name}`"), &Self::KEYS.iter().copied().chain(events).collect::<Vec<_>>())?;
+        for key in ["source", "notes", "unverified"] {
+            table.read(key, Node::text)?;
+        }
+        let placed = |key| super::gear::placed_words(table.get(key));
+        let stages = [("early", 0), ("middle", 1), ("late", 2)];
+        let spell: Vec<_> = each(table, "spell", |list| Ok((list.id.clone(), list.node.int(1..=super::SPELL_LEVELS as i32)?)))?;
+        let mut tags = table.words("tags")?;
+        tags.push(name.to_owned());
+        if !spell.is_empty() {
+            tags.extend(["spell".to_owned(), "magical".to_owned()]);
+        }
+        Ok(Self {
+            name: name.to_owned(),
+            about: table.read("about", Node::text)?.unwrap_or_default().trim().to_owned(),
+            stage: table.read("stage", |node| node.choice("stage", &stages))?.unwrap_or(1),
+            params: each(table, "params", Param::read)?,
+            replaces: placed("replaces")?,
+            conflicts: placed("conflicts")?,
+            bundle: table.read("bundle", super::in_force::switches)?.unwrap_or_default().entries,
+            attached: table.flag("attached")? || !spell.is_empty(),
+            applies_to: placed("applies_to")?,
+            grants: placed("grants")?,
+            tags,
+            knows: table.words("knows")?,
+            cause: table.read("cause", Node::text)?.map_or(name.to_owned(), names::fold),
+            counters: each(table, "counters", Counter::read)?,
+            tables: each(table, "tables", |entry| Ok((identifier(entry)?, entry.node.clone())))?,
+            conditions: each(table, "conditions", Condition::read)?,
+            handlers: handlers(table)?,
+            action: table.read("action", Action::read)?,
+            attacks: table.read("attacks", Node::list)?.unwrap_or_default().iter().map(rule_attack).collect::<Result<_>>()?,
+            spell,
+            table: table.clone(),
+            place: place.clone(),
+        })
+    }
+
+    /// It does nothing itself, so it cannot be expected to change a fight.
+    pub fn is_only_bundle(&self) -> bool {
+        !self.bundle.is_empty() && self.handlers.is_empty() && self.action.is_none()
+    }
+
+    /// The words that this rule brings into the vocabulary of tag tests.
+    pub fn words(&self) -> impl Iterator<Item = &String> {
+        let conditions = self.conditions.iter().map(|condition| &condition.name);
+        self.tags.iter().chain(&self.knows).chain(conditions).chain(self.attacks.iter().flat_map(|attack| &attack.tags))
+    }
+
+    /// The text under `source`, `notes` or `unverified`.
+    pub fn remark(&self, key: &str) -> Option<&str> {
+        self.table.get(key).and_then(Node::as_text).map(str::trim)
+    }
+}
+
+fn each<T>(table: &Table, key: &str, read: impl Fn(&Entry) -> Result<T>) -> Result<Vec<T>> {
+    table.section(key)?.iter().map(read).collect()
+}
+
+fn rule_attack(node: &Node) -> Result<Attack> {
+    node.table()?.allow("a rule's attack", &["name", "damage", "bonus", "tags"])?;
+    Attack::read(node)
+}
+
+fn handlers(table: &Table) -> Result<Handlers> {
+    let written = Event::ALL.iter().filter_map(|event| Some((*event, table.get(event.key())?)));
+    written.map(|(event, node)| Ok((event, parse_program(node)?))).collect()
+}
+
+const LASTS: [(&str, Lasts); 4] =
+    [("round", Lasts::Round), ("fight", Lasts::Fight), ("outing", Lasts::Outing), ("series", Lasts::Series)];
+
+impl Counter {
+    fn read(entry: &Entry) -> Result<Self> {
+        let table = entry.node.table()?;
+        table.allow("a counter", &["on", "lasts", "hidden", "shared"])?;
+        let owners = [("combatant", Owner::Creature), ("item", Owner::Item), ("side", Owner::Side)];
+        Ok(Self {
+            name: identifier(entry)?,
+            place: entry.place.clone(),
+            on: table.read("on", |node| node.choice("owner", &owners))?.unwrap_or(Owner::Creature),
+            lasts: table.read("lasts", |node| node.choice("span of time", &LASTS))?.unwrap_or(Lasts::Fight),
+            hidden: table.flag("hidden")?,
+            shared: table.flag("shared")?,
+        })
+    }
+}
+
+impl Condition {
+    fn read(entry: &Entry) -> Result<Self> {
+        let table = entry.node.table()?;
+        let before_any = [Event::Create, Event::HitPoints];
+        let events = Event::ALL.iter().filter(|event| !before_any.contains(event)).map(|event| event.key());
+        let keys: Vec<_> = ["helpless", "lasts", "modifiers"].into_iter().chain(events).collect();
+        table.allow(&format!("the condition `{}`", entry.key), &keys)?;
+        Ok(Self {
+            name: entry.id.clone(),
+            helpless: table.flag("helpless")?,
+            lasts: table.read("lasts", |node| node.choice("span of time", &LASTS[1..]))?.unwrap_or(Lasts::Fight),
+            modifiers: each(table, "modifiers", |stat| Ok((stat.clone(), parse_expression(&stat.node)?)))?,
+            handlers: handlers(table)?,
+        })
+    }
+}
+
+impl Action {
+    fn read(node: &Node) -> Result<Self> {
+        let table = node.table()?;
+        table.allow("an action", &["uses", "requires", "targets", "when", "effect", "priority", "free"])?;
+        Ok(Self {
+            uses: table.read("uses", parse_expression)?,
+            requires: table.read("requires", parse_expression)?,
+            targets: table.read("targets", parse_expression)?,
+            when: table.read("when", parse_expression)?,
+            effect: table.read("effect", parse_program)?.ok_or_else(|| node.error("this action has no `effect`"))?,
+            priority: table.int_or("priority", -limits::STAT..=limits::STAT, 0)?,
+            free: table.flag("free")?,
+        })
+    }
+}

@@ -1,0 +1,121 @@
+//! The `[series]` table: outings of one or more fights, with downtime between them.
+
+use super::{Combatant, Formula};
+use crate::input::{Error, Node, Place, Result, Table, Value, names};
+use crate::lang::{ast, parse_expression};
+use crate::limits;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Series {
+    pub outings: i32,
+    pub encounters: Encounters,
+    pub turn_back: Option<ast::Expr>,
+    /// Days between outings.
+    pub downtime: Option<Formula>,
+    /// In gold pieces.
+    pub purse: Option<Formula>,
+    pub gain_levels: bool,
+    /// The level past which nobody rises.
+    pub level_limit: i32,
+    pub replace_dead: bool,
+}
+
+/// Each encounter is a list of positions in `[[monsters]]`.
+#[derive(Clone, Debug)]
+pub(crate) enum Encounters {
+    List(Vec<Vec<usize>>),
+    Table { weighted: Vec<(Vec<usize>, i32)>, draws: Option<Formula> },
+}
+
+impl Series {
+    #[rustfmt::skip]
+    pub const KEYS: &[&str] = &[
+        "outings", "encounters", "table", "draws", "turn_back", "downtime", "purse", "gain_levels", "level_limit",
+        "replace_dead",
+    ];
+
+    pub(super) fn read(node: &Node, monsters: &[Combatant]) -> Result<Self> {
+        let table = node.table()?;
+        table.allow("[series]", Self::KEYS)?;
+        let outings = table.get("outings").ok_or_else(|| node.error("a series needs a number of `outings`"))?;
+        let formula = |key, most| table.read(key, |node| Formula::read_unsigned(node, most));
+        let gain_levels = table.flag("gain_levels")?;
+        if let (None, Some(idle)) = (table.get("gain_levels"), table.entry("level_limit")) {
+            return Err(idle.error("`level_limit` needs `gain_levels = true`"));
+        }
+        Ok(Self {
+            outings: outings.int(1..=limits::OUTINGS)?,
+            encounters: encounters(table, monsters)?,
+            turn_back: table.read("turn_back", parse_expression)?,
+            downtime: formula("downtime", limits::OUTINGS)?,
+            purse: formula("purse", limits::STAT)?,
+            gain_levels,
+            level_limit: table.int_or("level_limit", 1..=100, 100)?,
+            replace_dead: table.flag("replace_dead")?,
+        })
+    }
+
+    /// The most fights that one series can hold.
+    pub fn most_fights(&self) -> usize {
+        self.outings as usize
+            * match &self.encounters {
+                Encounters::List(list) => list.len(),
+                Encounters::Table { draws, .. } => draws.as_ref().and_then(|draws| draws.max).unwrap_or(1) as usize,
+            }
+    }
+
+    pub fn assumptions(&self) -> Vec<String> {
+        let each = match &self.encounters {
+            Encounters::List(list) if list.len() == 1 => "one fight".to_owned(),
+            Encounters::List(list) => format!("{} fights", list.len()),
+            Encounters::Table { draws: None, .. } => "one random fight".to_owned(),
+            Encounters::Table { draws: Some(draws), .. } => format!("{} random fights", draws.text),
+        };
+        let dead = if self.replace_dead { "replaced" } else { "not replaced" };
+        vec![format!("{} outings of {each}", self.outings), format!("the dead are {dead}")]
+    }
+}
+
+fn encounters(table: &Table, monsters: &[Combatant]) -> Result<Encounters> {
+    let encounters = match (table.get("encounters"), table.get("table"), table.get("draws")) {
+        (Some(_), Some(second), _) => return Err(second.error("give `encounters` or `table`, not both")),
+        (_, None, Some(draws)) => return Err(draws.error("`draws` needs a `table` to draw from")),
+        (None, None, _) => return Ok(Encounters::List(vec![(0..monsters.len()).collect()])),
+        (Some(list), ..) => {
+            let read = |node: &Node| encounter(node.text()?, &node.place, monsters);
+            let encounters: Vec<_> = list.one_or_many().iter().map(read).collect::<Result<_>>()?;
+            if encounters.is_empty() {
+                return Err(list.error("an outing needs at least one encounter"));
+            }
+            Encounters::List(encounters)
+        }
+        (_, Some(rows), draws) => {
+            let mut weighted = Vec::new();
+            for row in &rows.table()?.entries {
+                weighted.push((encounter(&row.key, &row.place, monsters)?, row.node.int(0..=1000)?));
+            }
+            let total = Node::new(Value::Int(weighted.iter().map(|row| i64::from(row.1)).sum()), &rows.place);
+            total.int(1..=limits::DIE_SIDES).map_err(|_| rows.error("these weights must add up to between 1 and 100000"))?;
+            Encounters::Table { weighted, draws: draws.map(|draws| Formula::read_unsigned(draws, 100)).transpose()? }
+        }
+    };
+    Ok(encounters)
+}
+
+/// Reads `"Goblin + Wolf"`.
+fn encounter(text: &str, place: &Place, monsters: &[Combatant]) -> Result<Vec<usize>> {
+    let all = monsters.iter().map(|monster| monster.name.as_str());
+    let find = |name: &str| {
+        let unknown = || Error::at(place, format!("no [[monsters]] entry is named `{name}`")).suggest(name, all.clone());
+        names::spelled(name, all.clone()).ok_or_else(unknown)
+    };
+    let mut entries = match names::spelled(text, all.clone()) {
+        Some(whole) => vec![whole],
+        None => text.split('+').map(|name| find(name.trim())).collect::<Result<_>>()?,
+    };
+    entries.sort_unstable();
+    if entries.windows(2).any(|pair| pair[0] == pair[1]) {
+        return Err(Error::at(place, "this names one entry twice").help("raise its `count` instead"));
+    }
+    Ok(entries)
+}

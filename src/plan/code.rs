@@ -1,0 +1,296 @@
+//! Programs with every name resolved: what the engine runs.
+//!
+//! All values are integers. Truth is 1 or 0, and a creature, item or side is its record's position.
+
+use super::layout::Column;
+use crate::lang::Roll;
+use crate::lang::ast::Op;
+
+/// The variables of an event. A program's own follow them.
+pub(crate) mod var {
+    /// In an event about one creature, the other one involved.
+    pub const ATTACKER: usize = 0;
+    /// In an event about one creature, that creature.
+    pub const DEFENDER: usize = 1;
+    pub const CANCELLED: usize = 2;
+    pub const TO_HIT: usize = 3;
+    pub const HIT: usize = 4;
+    /// The damage, or whatever one number the event lets a rule change.
+    pub const VALUE: usize = 5;
+    pub const SECOND_VALUE: usize = 6;
+    /// A bit for each tag that a rule has added to the attack.
+    pub const TAGS: usize = 7;
+    /// Programs can change the variables before this one.
+    pub const WRITABLE: usize = 8;
+    pub const ROLL: usize = 8;
+    pub const TOTAL: usize = 9;
+    pub const MARGIN: usize = 10;
+    pub const ROLLED: usize = 11;
+    pub const LOCALS: usize = 12;
+    pub const COUNT: usize = 32;
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Expr {
+    Const(i32),
+    Var(usize),
+    Field(Box<Expr>, Column),
+    World(usize),
+    /// The item in one of a creature's slots.
+    Gear(Box<Expr>, usize),
+    InHand(Box<Expr>),
+    BearerOf(Box<Expr>),
+    SideOf(Box<Expr>),
+    Binary(Op, Box<Expr>, Box<Expr>),
+    If(Box<[Expr; 3]>),
+    Roll(Roll),
+    Dice { count: Box<Expr>, sides: Box<Expr>, keep: i16, explode: bool },
+    /// A look-up table, each row with the lowest and highest number that picks it.
+    Switch(Box<Expr>, Vec<(i32, i32, Expr)>),
+    /// Looks a creature's profile or an item's kind up in one of the plan's tag tests.
+    Is(Box<Expr>, usize),
+    Has(Box<Expr>, usize),
+    /// Whether a rule has added one of these bits' tags to the attack.
+    Tagged(i32),
+    Count(Box<Selection>),
+    First(Box<Selection>),
+    Total(Box<Selection>, Box<Expr>),
+    Saves { who: Box<Expr>, bonus: Box<Expr>, threat: usize },
+    Spend(Box<Expr>),
+    /// Known once the program is specialised for a bearer and an attack, so never run.
+    Fact(Fact),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Fact {
+    /// The attack or effect has one of the words of this tag test.
+    Is(usize),
+    Melee,
+    Missile,
+    Resisted,
+    Weapon,
+    DamageDice,
+    MaxDamage,
+    SpellLevel,
+    /// The item that the rule is attached to.
+    OwnItem,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Selection {
+    pub group: Group,
+    /// The variable that holds each member in turn.
+    pub it: usize,
+    pub filter: Option<Expr>,
+    pub order: Order,
+    pub limit: Option<Expr>,
+    pub budget: Option<Expr>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Group {
+    Creatures { whose: Whose, fallen_too: bool },
+    Targets,
+    Gear(Expr),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Whose {
+    /// The side of the creature in this variable.
+    Allies(usize),
+    Foes(usize),
+    Side(usize),
+    Everyone,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Order {
+    Listed,
+    Rising(Expr),
+    Shuffled,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Statement {
+    /// Where it was written, for a fault's message.
+    pub site: usize,
+    pub step: Step,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Step {
+    Let(usize, Expr),
+    Set(usize, Expr),
+    Store { at: Expr, column: Column, op: Option<Op>, value: Expr, report: Report },
+    If(Expr, Vec<Statement>, Vec<Statement>),
+    Each(Selection, Vec<Statement>),
+    /// An effect on a creature or item, with one number or creature more.
+    Effect(Effect, Expr, Expr),
+    /// Words for the replay.
+    Say(usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Report {
+    Stat,
+    Counter(usize),
+    Hidden,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Effect {
+    Hurt { threat: usize },
+    Heal,
+    Kill,
+    KnockOut,
+    Flee,
+    SwitchSides,
+    Apply { condition: usize, timed: bool },
+    Remove { condition: usize },
+    Interrupt,
+    Ruin,
+    Renew,
+    Strike { attack: Option<usize> },
+    /// Its creature is the number to summon, and its number their lifespan.
+    Summon { kind: usize },
+    Tag { bit: i32 },
+    /// The spell's name is among the sayings.
+    Prepare { spell: usize },
+    Learn,
+    Forget,
+}
+
+/// One rule's part in an event.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Handler {
+    pub rule: usize,
+    /// What the rule's effects count as.
+    pub threat: usize,
+    /// The variable that holds `self`.
+    pub me: usize,
+    /// Damage cannot be left below 0.
+    pub floors: bool,
+    /// A bit for each of its own variables that is assigned after its `let`.
+    pub reassigned: u32,
+    pub body: Vec<Statement>,
+}
+
+pub(crate) type Program = Vec<Handler>;
+
+/// An expression that stands alone.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Question {
+    pub rule: usize,
+    pub site: usize,
+    pub expr: Expr,
+}
+
+impl Expr {
+    pub fn binary(op: Op, left: Expr, right: Expr) -> Self {
+        Self::Binary(op, Box::new(left), Box::new(right))
+    }
+
+    pub fn field(self, column: Column) -> Self {
+        Self::Field(Box::new(self), column)
+    }
+
+    pub fn stat(self, index: usize) -> Self {
+        self.field(Column::creature(index))
+    }
+
+    pub fn equals(self, number: i32) -> Self {
+        Self::binary(Op::Equal, self, Self::Const(number))
+    }
+
+    pub fn differs_from(self, number: i32) -> Self {
+        Self::binary(Op::Unequal, self, Self::Const(number))
+    }
+
+    pub fn and(self, other: Expr) -> Self {
+        Self::If(Box::new([self, other, Self::Const(0)]))
+    }
+
+    pub fn or(self, other: Expr) -> Self {
+        Self::If(Box::new([self, Self::Const(1), other]))
+    }
+
+    /// Calls `visit` on this expression and on all within it.
+    pub fn walk(&self, visit: &mut impl FnMut(&Expr)) {
+        visit(self);
+        match self {
+            Self::Const(_) | Self::Var(_) | Self::World(_) | Self::Roll(_) | Self::Tagged(_) | Self::Fact(_) => {}
+            Self::Field(inner, _)
+            | Self::Gear(inner, _)
+            | Self::InHand(inner)
+            | Self::BearerOf(inner)
+            | Self::SideOf(inner)
+            | Self::Is(inner, _)
+            | Self::Has(inner, _)
+            | Self::Spend(inner) => inner.walk(visit),
+            Self::Binary(_, a, b) | Self::Dice { count: a, sides: b, .. } | Self::Saves { who: a, bonus: b, .. } => {
+                a.walk(visit);
+                b.walk(visit);
+            }
+            Self::If(parts) => parts.iter().for_each(|part| part.walk(visit)),
+            Self::Switch(index, rows) => {
+                index.walk(visit);
+                rows.iter().for_each(|(_, _, row)| row.walk(visit));
+            }
+            Self::Count(selection) | Self::First(selection) => selection.walk(visit),
+            Self::Total(selection, each) => {
+                selection.walk(visit);
+                each.walk(visit);
+            }
+        }
+    }
+
+    /// It throws no dice and spends nothing, so that leaving it out changes no fight.
+    pub fn is_pure(&self) -> bool {
+        let mut pure = true;
+        self.walk(&mut |expr| {
+            pure &= match expr {
+                Self::Roll(_) | Self::Dice { .. } | Self::Saves { .. } | Self::Spend(_) | Self::Fact(Fact::DamageDice) => false,
+                Self::Count(selection) | Self::First(selection) | Self::Total(selection, _) => selection.order != Order::Shuffled,
+                _ => true,
+            }
+        });
+        pure
+    }
+}
+
+impl Selection {
+    pub fn walk(&self, visit: &mut impl FnMut(&Expr)) {
+        let bearer = if let Group::Gear(bearer) = &self.group { Some(bearer) } else { None };
+        let key = if let Order::Rising(key) = &self.order { Some(key) } else { None };
+        let parts = [bearer, self.filter.as_ref(), key, self.limit.as_ref(), self.budget.as_ref()];
+        parts.into_iter().flatten().for_each(|part| part.walk(visit));
+    }
+}
+
+/// Calls `visit` on each statement of a block and of the blocks within it.
+pub(crate) fn walk_steps(block: &[Statement], visit: &mut impl FnMut(&Step)) {
+    for statement in block {
+        visit(&statement.step);
+        match &statement.step {
+            Step::If(_, then, otherwise) => {
+                walk_steps(then, visit);
+                walk_steps(otherwise, visit);
+            }
+            Step::Each(_, body) => walk_steps(body, visit),
+            _ => {}
+        }
+    }
+}
+
+/// Calls `visit` on every expression in a block.
+pub(crate) fn walk_exprs(block: &[Statement], visit: &mut impl FnMut(&Expr)) {
+    walk_steps(block, &mut |step| match step {
+        Step::Let(_, expr) | Step::Set(_, expr) | Step::If(expr, ..) => expr.walk(visit),
+        Step::Store { at: a, value: b, .. } | Step::Effect(_, a, b) => {
+            a.walk(visit);
+            b.walk(visit);
+        }
+        Step::Each(selection, _) => selection.walk(visit),
+        Step::Say(_) => {}
+    });
+}

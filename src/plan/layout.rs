@@ -1,0 +1,111 @@
+//! Where each number of a fight lives in its one flat list of integers.
+//!
+//! The list holds a blank record that stands for nobody, a record for each creature, and then the
+//! world's and the two sides' records. A creature's record ends with its items'. A creature, item
+//! or side is referred to by the position of its record.
+
+use crate::load::Owner;
+
+macro_rules! columns {
+    ($module:ident: $($column:ident)*) => {
+        pub(crate) mod $module {
+            #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+            enum Order { $($column,)* COUNT }
+            $(pub const $column: usize = Order::$column as usize;)*
+            pub const COUNT: usize = Order::COUNT as usize;
+        }
+    };
+}
+
+// SIDE counts from 1, so that nobody is on neither. WEAPON is the offset of the weapon in hand.
+columns!(creature: PROFILE HP AAC ATTACK_BONUS DAMAGE_BONUS STATUS CONDITIONS INDEX SIDE MAX_HP HELPLESS
+    ENGAGED ATTACKED TARGET DECLARED WEAPON SUMMONER LIFESPAN SAVE MORALE BACK_RANK HD LEVEL MOVE XP);
+columns!(item: KIND INTACT BONUS DAMAGE_BONUS);
+// MUSTERED is how many began the fight; TESTED is how many morale tests it has passed.
+columns!(side: SURPRISED MUSTERED TESTED);
+columns!(world: ROUND SIMULTANEOUS CLOSING OUTCOME FIGHT OUTING DAY RESTING PURSE);
+
+pub(crate) mod status {
+    pub const ABSENT: i32 = 0;
+    pub const STANDING: i32 = 1;
+    /// Helpless for the rest of the fight.
+    pub const OUT: i32 = 2;
+    pub const UNCONSCIOUS: i32 = 3;
+    pub const FLED: i32 = 4;
+    pub const DEAD: i32 = 5;
+}
+
+pub(crate) mod outcome {
+    pub const UNDECIDED: i32 = 0;
+    pub const WIN: i32 = 1;
+    pub const LOSS: i32 = 2;
+    pub const STALEMATE: i32 = 3;
+    pub const RETREAT: i32 = 4;
+}
+
+/// The places for items in a creature's record. The bare one is always empty.
+pub(crate) mod slot {
+    pub const BARE: usize = 0;
+    pub const ARMOR: usize = 1;
+    pub const SHIELD: usize = 2;
+    pub const FIRST_WEAPON: usize = 3;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Column {
+    pub owner: Owner,
+    pub index: usize,
+}
+
+impl Column {
+    pub const fn creature(index: usize) -> Self {
+        Self { owner: Owner::Creature, index }
+    }
+
+    pub const fn item(index: usize) -> Self {
+        Self { owner: Owner::Item, index }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Layout {
+    pub creature_columns: usize,
+    pub item_columns: usize,
+    pub side_columns: usize,
+    pub slots: usize,
+    /// The length of a creature's record, items included.
+    pub stride: usize,
+    /// The position of the world's record.
+    pub world: usize,
+}
+
+impl Layout {
+    pub fn creature(&self, index: usize) -> usize {
+        (index + 1) * self.stride
+    }
+
+    /// The offset of an item's record within its bearer's.
+    pub fn slot(&self, slot: usize) -> usize {
+        self.creature_columns + slot * self.item_columns
+    }
+
+    pub fn side(&self, side: usize) -> usize {
+        self.world + world::COUNT + side * self.side_columns
+    }
+
+    pub fn bearer(&self, item: usize) -> usize {
+        item - item % self.stride
+    }
+
+    pub fn slot_of(&self, item: usize) -> usize {
+        (item % self.stride).saturating_sub(self.creature_columns) / self.item_columns
+    }
+
+    /// Sets a column of an item. Protection is part of its bearer's armour class, which follows it.
+    pub fn set_item(&self, cells: &mut [i32], at: usize, column: usize, value: i32) {
+        if column == item::BONUS && self.slot_of(at) < slot::FIRST_WEAPON {
+            cells[self.bearer(at) + creature::AAC] += value - cells[at + column];
+        }
+        cells[at + column] = value;
+    }
+}

@@ -1,0 +1,298 @@
+//! Expressions: names, operators, tag tests and functions.
+
+use super::{Lowerer, Meaning, whole};
+use crate::input::{Error, Place, Result, names};
+use crate::lang::ast::{self, Form, Op, Span};
+use crate::limits;
+use crate::load::{Argument, Event, Owner};
+use crate::plan::code::{Expr, Fact, Group};
+use crate::plan::layout::{Column, item};
+use crate::plan::symbols::{TagTest, Tested, intern};
+use crate::plan::vocabulary::{self, Type};
+
+pub(super) const FUNCTIONS: [&str; 9] = ["min", "max", "abs", "count", "any", "first", "total", "saves", "spend"];
+
+impl Type {
+    fn noun(self) -> &'static str {
+        match self {
+            Type::Number => "a number",
+            Type::Truth => "true or false",
+            Type::Creature => "a combatant",
+            Type::Item => "an item",
+            Type::Side => "a side",
+        }
+    }
+}
+
+impl Lowerer<'_, '_> {
+    pub(super) fn typed(&mut self, expr: &ast::Expr, wanted: Type) -> Result<Expr> {
+        if wanted == Type::Truth {
+            return self.truth(expr);
+        }
+        match self.value(expr)? {
+            (lowered, kind) if kind == wanted => Ok(lowered),
+            (_, kind) => Err(expr.span.error(format!("expected {}, but this is {}", wanted.noun(), kind.noun()))),
+        }
+    }
+
+    /// A combatant is true if there is one, and an item if there is one and it is not ruined.
+    pub(super) fn truth(&mut self, expr: &ast::Expr) -> Result<Expr> {
+        match self.value(expr)? {
+            (lowered, Type::Truth) => Ok(lowered),
+            (lowered, Type::Creature) => Ok(lowered.differs_from(0)),
+            (lowered, Type::Item) => Ok(lowered.field(Column::item(item::INTACT))),
+            (_, kind) => Err(expr.span.error(format!("expected a test, but this is {}", kind.noun())).help("compare it, as in `x > 0`")),
+        }
+    }
+
+    pub(super) fn value(&mut self, expr: &ast::Expr) -> Result<(Expr, Type)> {
+        let (what, help) = match self.meaning(expr)? {
+            Meaning::Value(lowered, kind) => return Ok((lowered, kind)),
+            Meaning::Table(node, indexes) if !indexes.is_empty() => return self.look_up(&node, &indexes).map(|found| (found, Type::Number)),
+            Meaning::Table(..) => ("a table", "pick a row, as in `table[self.level]`"),
+            Meaning::Selection(_) => ("a group", "use it in `count(...)`, `any(...)`, `first(...)` or `for each`"),
+            Meaning::Blow => ("an attack or effect", "test it, as in `attack.melee` or `attack is fire`"),
+            Meaning::HarmedBy(_) | Meaning::Tags(_) => ("a list of tags", "use it with `is`"),
+            Meaning::Slots(_) => ("a caster's slots", "pick a spell level, as in `self.slots[1]`"),
+            Meaning::Word { .. } => ("a word", "compare it with `==`"),
+        };
+        Err(expr.span.error(format!("this is {what}, which has no value by itself")).help(help))
+    }
+
+    pub(super) fn meaning(&mut self, expr: &ast::Expr) -> Result<Meaning> {
+        let (lowered, kind) = match &expr.form {
+            Form::Number(number) => (Expr::Const(*number), Type::Number),
+            Form::Truth(truth) => (Expr::Const((*truth).into()), Type::Truth),
+            Form::Word(word) => return Ok(Meaning::Word { word: word.clone(), choices: None }),
+            Form::Name(name) => return self.name(name, &expr.span),
+            Form::Field(owner, name) => return self.field(owner, name),
+            Form::Index(table, index) => return self.index(table, index),
+            Form::Select(_) => return self.selection(expr).map(Meaning::Selection),
+            Form::Call(name, arguments) => self.call(name, arguments)?,
+            Form::Dice { count, sides, keep, explode } => {
+                let (count, sides) = (self.typed(count, Type::Number)?, self.typed(sides, Type::Number)?);
+                (Expr::Dice { count: Box::new(count), sides: Box::new(sides), keep: *keep, explode: *explode }, Type::Number)
+            }
+            Form::Not(operand) => (self.truth(operand)?.equals(0), Type::Truth),
+            Form::Binary(op, left, right) => self.binary(*op, left, right)?,
+            Form::Is(subject, tag) => {
+                let words = self.words(tag)?;
+                (self.tag_test(subject, words)?, Type::Truth)
+            }
+            Form::If(parts) => {
+                let (test, (then, kind)) = (self.truth(&parts[0])?, self.value(&parts[1])?);
+                (Expr::If(Box::new([test, then, self.typed(&parts[2], kind)?])), kind)
+            }
+        };
+        Ok(Meaning::Value(lowered, kind))
+    }
+
+    /// Every name that means something here.
+    pub(super) fn names(&self) -> Vec<String> {
+        let rule = self.applied.map(|applied| &applied.rule);
+        let params = rule.into_iter().flat_map(|rule| rule.params.iter().map(|param| param.name.as_str()));
+        let tables = rule.into_iter().flat_map(|rule| rule.tables.iter().map(|(name, _)| name.as_str()));
+        let special = [self.event.and_then(vocabulary::blow_name), self.has_targets.then_some("targets"), self.condition.map(|_| "source")];
+        let variables = self.variables.iter().map(|variable| variable.name.as_str());
+        let names = variables.chain(params).chain(tables).chain(special.into_iter().flatten());
+        names.chain(vocabulary::WORLD).chain(vocabulary::GROUPS).map(str::to_owned).collect()
+    }
+
+    fn name(&mut self, name: &str, span: &Span) -> Result<Meaning> {
+        match (self.built_in(name, span)?, self.parameter(name, span)?) {
+            (Some(_), Some(_)) if name != "item" => Err(span.error(format!("`{name}` is both a parameter or table of this rule and a name of this event")).help("rename the rule's own")),
+            (Some(meaning), None) | (_, Some(meaning)) => Ok(meaning),
+            (None, None) => {
+                let error = span.error(format!("unknown name `{name}`"));
+                let has = |event: &&Event| vocabulary::blow_name(**event) == Some(name) || vocabulary::variables(**event).iter().any(|variable| variable.name == name);
+                let events: Vec<_> = Event::ALL.iter().filter(has).map(|event| event.key()).take(5).collect();
+                let is_stat = vocabulary::stats(Owner::Creature).iter().any(|stat| stat.name == name) || self.counter(name).is_some();
+                Err(match (is_stat, events.is_empty()) {
+                    (true, _) => error.help(format!("say whose, as in `self.{name}`")),
+                    (_, true) => error.suggest(name, self.names()),
+                    _ => error.help(format!("it exists in events such as {}", names::quoted(events))),
+                })
+            }
+        }
+    }
+
+    fn built_in(&mut self, name: &str, span: &Span) -> Result<Option<Meaning>> {
+        let value = |(expr, kind)| Ok(Some(Meaning::Value(expr, kind)));
+        if let Some(variable) = self.variables.iter().rfind(|variable| variable.name == name) {
+            return value((Expr::Var(variable.slot), variable.kind));
+        }
+        if let Some((whose, fallen_too)) = vocabulary::group(name, self.me) {
+            if matches!(self.event, Some(Event::Create | Event::HitPoints)) {
+                return Err(span.error("nobody else is there yet while a combatant is being made").help("use `on_fight_start`"));
+            }
+            return Ok(Some(whole(Group::Creatures { whose, fallen_too })));
+        }
+        match (name, self.condition, self.me) {
+            _ if self.event.and_then(vocabulary::blow_name) == Some(name) => Ok(Some(Meaning::Blow)),
+            ("targets", ..) if self.has_targets => Ok(Some(whole(Group::Targets))),
+            ("item", None, _) if self.applied.is_some() => value((Expr::Fact(Fact::OwnItem), Type::Item)),
+            ("source", Some(condition), Some(me)) => value((Expr::Var(me).stat(self.symbols().conditions[condition].column + 1), Type::Creature)),
+            _ => vocabulary::world_fact(name).map_or(Ok(None), value),
+        }
+    }
+
+    fn argument(&self, name: &str) -> Option<Argument> {
+        let applied = self.applied?;
+        let name = name.replace('-', "_");
+        applied.rule.params.iter().position(|param| param.name == name).map(|index| applied.arguments[index].clone())
+    }
+
+    fn parameter(&mut self, name: &str, span: &Span) -> Result<Option<Meaning>> {
+        let Some(argument) = self.argument(name) else {
+            let table = self.applied.and_then(|applied| applied.rule.tables.iter().find(|(table, _)| table == name));
+            return Ok(table.map(|(_, node)| Meaning::Table(node.clone(), Vec::new())));
+        };
+        Ok(Some(match argument {
+            Argument::Number(number) => Meaning::Value(Expr::Const(number), Type::Number),
+            Argument::Truth(truth) => Meaning::Value(Expr::Const(truth.into()), Type::Truth),
+            Argument::Dice(dice) => Meaning::Value(self.quoted_number(&dice, span)?, Type::Number),
+            Argument::Choice { chosen, choices } => Meaning::Word { word: chosen, choices: Some(choices) },
+            Argument::Tags(tags) => Meaning::Tags(tags.iter().map(|(tag, place)| self.known(tag, place)).collect::<Result<_>>()?),
+        }))
+    }
+
+    /// A number written elsewhere, in a parameter or a table, and used at `span`.
+    pub(super) fn quoted_number(&mut self, expr: &ast::Expr, span: &Span) -> Result<Expr> {
+        // Each level can multiply the size of the program.
+        if self.depth >= 2 {
+            return Err(span.error("parameters and tables cannot refer to one another this deeply, or to themselves"));
+        }
+        self.depth += 1;
+        let lowered = self.typed(expr, Type::Number);
+        self.depth -= 1;
+        lowered
+    }
+
+    fn binary(&mut self, op: Op, left: &ast::Expr, right: &ast::Expr) -> Result<(Expr, Type)> {
+        Ok(match op {
+            Op::And => (self.truth(left)?.and(self.truth(right)?), Type::Truth),
+            Op::Or => (self.truth(left)?.or(self.truth(right)?), Type::Truth),
+            Op::Equal | Op::Unequal => {
+                if let Some(same) = self.compare_words(left, right)?.or(self.compare_words(right, left)?) {
+                    return Ok((Expr::Const((same == (op == Op::Equal)).into()), Type::Truth));
+                }
+                let (left, kind) = self.value(left)?;
+                (Expr::binary(op, left, self.typed(right, kind)?), Type::Truth)
+            }
+            _ => {
+                let compares = matches!(op, Op::Less | Op::AtMost | Op::Greater | Op::AtLeast);
+                let lowered = Expr::binary(op, self.typed(left, Type::Number)?, self.typed(right, Type::Number)?);
+                (lowered, if compares { Type::Truth } else { Type::Number })
+            }
+        })
+    }
+
+    /// Whether a parameter that is one of a list of words is this word, quoted or not.
+    fn compare_words(&self, parameter: &ast::Expr, word: &ast::Expr) -> Result<Option<bool>> {
+        let Form::Name(name) = &parameter.form else { return Ok(None) };
+        let Some(Argument::Choice { chosen, choices }) = self.argument(name) else { return Ok(None) };
+        let typed = match &word.form {
+            Form::Name(typed) | Form::Word(typed) => names::fold(typed),
+            _ => return Err(word.span.error(format!("expected one of {}, in quotes", names::quoted(&choices)))),
+        };
+        if !choices.contains(&typed) {
+            return Err(word.span.error(format!("`{name}` is never `{typed}`")).suggest(&typed, &choices));
+        }
+        Ok(Some(typed == chosen))
+    }
+
+    pub(super) fn known(&self, word: &str, place: &Place) -> Result<String> {
+        let word = names::fold(word);
+        if self.context.words.contains(&word) || vocabulary::STATES.contains(&word.as_str()) {
+            return Ok(word);
+        }
+        let known = self.context.words.iter().map(String::as_str).chain(vocabulary::STATES);
+        let error = Error::at(place, format!("nothing has the tag `{word}`")).suggest(&word, known);
+        Err(error.help(format!("if it is meant for other scenarios, add knows = [\"{word}\"] to the rule")))
+    }
+
+    /// The tags that a word, or a parameter, stands for.
+    pub(super) fn words(&mut self, expr: &ast::Expr) -> Result<Vec<String>> {
+        let word = match &expr.form {
+            Form::Name(name) => match self.argument(name) {
+                Some(Argument::Tags(tags)) => return tags.iter().map(|(tag, place)| self.known(tag, place)).collect(),
+                Some(Argument::Choice { chosen, .. }) => return Ok(vec![chosen]),
+                _ => name,
+            },
+            Form::Word(word) => word,
+            _ => return Err(expr.span.error("expected a word here").help("put a word with a hyphen in quotes")),
+        };
+        Ok(vec![self.known(word, &expr.span.place())?])
+    }
+
+    /// Whether the subject has any of these tags, states or conditions.
+    pub(super) fn tag_test(&mut self, subject: &ast::Expr, words: Vec<String>) -> Result<Expr> {
+        let (of, owner, lowered) = match self.meaning(subject)? {
+            Meaning::Value(lowered, Type::Creature) => (Tested::Creature, Some(Owner::Creature), lowered),
+            Meaning::Value(lowered, Type::Item) => (Tested::Item, Some(Owner::Item), lowered),
+            Meaning::HarmedBy(lowered) => (Tested::HarmedBy, None, lowered),
+            Meaning::Blow => (Tested::Blow, None, Expr::Const(0)),
+            _ => return Err(subject.span.error("only a combatant, an item or an attack has tags").help("compare other things with `==`")),
+        };
+        if !lowered.is_pure() {
+            return Err(subject.span.error("this is chosen by dice").help("name it with `let` first, then test that"));
+        }
+        let mut tests = Vec::new();
+        for word in &words {
+            let state = owner.and_then(|owner| vocabulary::state(word, owner, &lowered));
+            if state.is_none() && vocabulary::STATES.contains(&word.as_str()) && !self.context.words.contains(word) {
+                return Err(subject.span.error(format!("this can never be `{word}`")));
+            }
+            tests.extend(state.or((word == "everyone").then_some(Expr::Const(1))));
+            let conditions = self.context.symbols.conditions.iter().enumerate();
+            let named = conditions.filter(|(_, condition)| of == Tested::Creature && condition.name == *word);
+            tests.extend(named.map(|(index, _)| Expr::Has(Box::new(lowered.clone()), index)));
+        }
+        let test = intern(&mut self.symbols().tests, TagTest { of, words });
+        let by_tag = if of == Tested::Blow { Expr::Fact(Fact::Is(test)) } else { Expr::Is(Box::new(lowered), test) };
+        Ok(tests.into_iter().fold(by_tag, Expr::or))
+    }
+
+    fn call(&mut self, name: &ast::Name, arguments: &[ast::Expr]) -> Result<(Expr, Type)> {
+        let usage = |usage: &str| Err(name.span.error(format!("`{}` is written {usage}", name.text)));
+        Ok(match (name.text.as_str(), arguments) {
+            ("min" | "max", [first, rest @ ..]) if (1..limits::NESTING).contains(&rest.len()) => {
+                let op = if name.text == "min" { Op::Min } else { Op::Max };
+                let mut lowered = self.typed(first, Type::Number)?;
+                for next in rest {
+                    lowered = Expr::binary(op, lowered, self.typed(next, Type::Number)?);
+                }
+                (lowered, Type::Number)
+            }
+            ("min" | "max", _) => return usage(&format!("{}(a, b), with two numbers or more", name.text)),
+            ("abs", [number]) => (Expr::binary(Op::Distance, self.typed(number, Type::Number)?, Expr::Const(0)), Type::Number),
+            ("count", [group]) => (Expr::Count(Box::new(self.selection(group)?)), Type::Number),
+            ("any", [group]) => (Expr::First(Box::new(self.selection(group)?)).differs_from(0), Type::Truth),
+            ("first", [group]) => {
+                let selection = self.selection(group)?;
+                let kind = if matches!(selection.group, Group::Gear(_)) { Type::Item } else { Type::Creature };
+                (Expr::First(Box::new(selection)), kind)
+            }
+            ("count" | "any" | "first", _) => return usage(&format!("{}(foes where it.hd <= 1)", name.text)),
+            ("total", [group, each]) => self.scoped(|this| {
+                let selection = this.open_selection(group, None)?;
+                Ok((Expr::Total(Box::new(selection), Box::new(this.typed(each, Type::Number)?)), Type::Number))
+            })?,
+            ("total", _) => return usage("total(allies, it.hp)"),
+            ("saves" | "spend", _) if self.applied.is_none() => return Err(name.span.error("only a rule can do this")),
+            ("saves", [who, rest @ ..]) if rest.len() <= 2 => {
+                let who = Box::new(self.typed(who, Type::Creature)?);
+                let bonus = rest.first().map_or(Ok(Expr::Const(0)), |bonus| self.typed(bonus, Type::Number))?;
+                let tags = rest.get(1).map_or(Ok(Vec::new()), |tag| self.words(tag))?;
+                (Expr::Saves { who, bonus: Box::new(bonus), threat: self.threat(tags) }, Type::Truth)
+            }
+            ("saves", _) => return usage("saves(who), saves(who, bonus) or saves(who, bonus, tag)"),
+            ("spend", [copper]) => (Expr::Spend(Box::new(self.typed(copper, Type::Number)?)), Type::Truth),
+            ("spend" | "abs", _) => return usage(&format!("{}(number)", name.text)),
+            (effect, _) if super::effect::usage(effect).is_some() => {
+                return Err(name.span.error(format!("`{effect}` does something, and has no value")).help("put it on a line of its own"));
+            }
+            (unknown, _) => return Err(name.span.error(format!("unknown function `{unknown}`")).suggest(unknown, FUNCTIONS)),
+        })
+    }
+}

@@ -1,0 +1,178 @@
+//! Everything that a cell's programs refer to by number.
+
+use std::collections::BTreeSet;
+
+use super::code::Program;
+use super::layout::{Column, creature, item, side};
+use crate::input::Place;
+use crate::lang::ast::Span;
+use crate::load::{Attack, Lasts, Owner, SPELL_LEVELS};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Symbols {
+    pub rules: Vec<RuleName>,
+    /// The columns after the fixed ones, for creatures, items and sides.
+    pub columns: [Vec<Extra>; 3],
+    /// The counters that reports show, each with its rule.
+    pub counters: Vec<(usize, String)>,
+    pub conditions: Vec<Condition>,
+    pub threats: Vec<Threat>,
+    pub tests: Vec<TagTest>,
+    /// The tags that rules add to attacks, by bit.
+    pub added_tags: Vec<String>,
+    pub sayings: Vec<String>,
+    /// Attacks that rules make, each with its rule.
+    pub attacks: Vec<(usize, Attack)>,
+    pub sites: Vec<Span>,
+    /// Causes of death.
+    pub causes: Vec<String>,
+    /// The columns that some program changes after creation.
+    pub stored: BTreeSet<Column>,
+    pub ruins: bool,
+    /// Someone may come to attack their own side.
+    pub crosses_sides: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct RuleName {
+    pub name: String,
+    pub cause: usize,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Extra {
+    /// The rule that it is private to, if any.
+    pub scope: String,
+    pub name: String,
+    pub holds: Holds,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Holds {
+    Stat,
+    Counter(Lasts),
+    /// Slots, and uses of an action: they come back in downtime.
+    Stock,
+    Condition,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Condition {
+    pub name: String,
+    pub rule: usize,
+    /// Tells apart the conditions of one rule used with different parameters.
+    pub usage: String,
+    /// Holds the rounds left, or -1 for no end. The next column holds who applied it.
+    pub column: usize,
+    pub helpless: bool,
+    pub lasts: Lasts,
+    pub modifiers: Vec<(usize, i32)>,
+    pub on_expire: Program,
+}
+
+/// What an effect counts as.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Threat {
+    pub tags: Vec<String>,
+    pub spell_level: i32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct TagTest {
+    pub of: Tested,
+    pub words: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Tested {
+    Creature,
+    HarmedBy,
+    Item,
+    Blow,
+}
+
+/// The dice streams that the procedure itself uses. They come first among the rules.
+pub(crate) mod stream {
+    pub const NAMES: [&str; 9] =
+        ["[party]", "[monsters]", "[initiative]", "[damage]", "[creation]", "[surprise]", "[morale]", "[tactics]", "[series]"];
+    /// The party's hit points; the monsters' follow.
+    pub const HIT_POINTS: usize = 0;
+    pub const INITIATIVE: usize = 2;
+    /// Seeded anew by each attack's word.
+    pub const DAMAGE: usize = 3;
+    pub const CREATION: usize = 4;
+    pub const SURPRISE: usize = 5;
+    pub const MORALE: usize = 6;
+    pub const TACTICS: usize = 7;
+    pub const SERIES: usize = 8;
+}
+
+pub(crate) mod cause {
+    pub const DAMAGE: usize = 0;
+    pub const DEFEAT: usize = 1;
+}
+
+pub(super) fn intern<T: PartialEq>(list: &mut Vec<T>, wanted: T) -> usize {
+    list.iter().position(|old| *old == wanted).unwrap_or_else(|| {
+        list.push(wanted);
+        list.len() - 1
+    })
+}
+
+impl Symbols {
+    pub(super) fn new() -> Self {
+        let rules = stream::NAMES.map(|name| RuleName { name: name.to_owned(), cause: cause::DAMAGE });
+        let threats = vec![Threat { tags: Vec::new(), spell_level: 0 }];
+        Self { rules: rules.to_vec(), causes: vec!["damage".to_owned(), "defeat".to_owned()], threats, ..Self::default() }
+    }
+
+    pub(super) fn rule(&mut self, name: &str, cause: &str) -> usize {
+        let cause = intern(&mut self.causes, cause.to_owned());
+        intern(&mut self.rules, RuleName { name: name.to_owned(), cause })
+    }
+
+    pub(super) fn site(&mut self, span: &Span) -> usize {
+        self.sites.push(span.clone());
+        self.sites.len() - 1
+    }
+
+    pub(super) fn site_at(&mut self, place: &Place) -> usize {
+        self.site(&Span { string: place.clone(), start: 0, end: place.text().len() })
+    }
+
+    fn fixed_columns(owner: Owner) -> usize {
+        [creature::COUNT, item::COUNT, side::COUNT][owner as usize]
+    }
+
+    pub fn column_count(&self, owner: Owner) -> usize {
+        Self::fixed_columns(owner) + self.columns[owner as usize].len()
+    }
+
+    pub(super) fn column(&mut self, owner: Owner, scope: &str, name: &str, holds: Holds) -> Column {
+        let extra = Extra { scope: scope.to_owned(), name: name.to_owned(), holds };
+        Column { owner, index: Self::fixed_columns(owner) + intern(&mut self.columns[owner as usize], extra) }
+    }
+
+    /// The first of the columns that hold a caster's slots of each spell level.
+    pub(super) fn slots(&mut self) -> Column {
+        let mut level = |level| self.column(Owner::Creature, "", &format!("slots[{level}]"), Holds::Stock);
+        (1..=SPELL_LEVELS).map(&mut level).collect::<Vec<_>>()[0]
+    }
+
+    /// Each column after the fixed ones, with its index.
+    pub fn extras(&self, owner: Owner) -> impl Iterator<Item = (usize, &Extra)> {
+        (Self::fixed_columns(owner)..).zip(&self.columns[owner as usize])
+    }
+
+    /// The column of a stat that only some scenarios use.
+    pub fn find_stat(&self, name: &str) -> Option<usize> {
+        self.extras(Owner::Creature).find(|(_, extra)| extra.holds == Holds::Stat && extra.name == name).map(|(index, _)| index)
+    }
+
+    /// A column as a program would name it.
+    pub fn column_name(&self, column: Column) -> &str {
+        let fixed = super::vocabulary::stats(column.owner).iter().find(|stat| stat.column == Some(column.index));
+        let extra = || self.extras(column.owner).find(|(index, _)| *index == column.index);
+        fixed.map(|stat| stat.name).or_else(|| extra().map(|(_, extra)| extra.name.as_str())).unwrap_or_default()
+    }
+}
