@@ -1,0 +1,134 @@
+//! Charts of the party's deaths: how many, and of what.
+
+use plotters::style::RGBColor;
+
+use super::Chart;
+use super::columns::{self, Stack};
+use super::page::{self, Swatch};
+use super::rows::{self, MOST_ROWS, Row};
+use super::scale::{Ruler, Scale, Unit};
+use super::slice::Slice;
+use super::theme::{self, MOST_SERIES};
+use crate::estimate::{CellResult, Metric};
+use crate::report::study::{Study, distinct};
+use crate::report::{number, words};
+
+const MOST_PARTS: usize = 8;
+
+/// A measure split into parts that add up to it.
+struct Breakdown<'a> {
+    name: &'static str,
+    subject: String,
+    total: Metric,
+    heading: &'static str,
+    parts: Vec<(String, RGBColor)>,
+    /// The size of a part in a cell.
+    size: &'a dyn Fn(&CellResult, usize) -> f64,
+}
+
+pub(super) fn charts(study: &Study) -> Vec<Chart> {
+    let cells: Vec<_> = study.results.cells.iter().filter(|cell| !cell.drill).collect();
+    by_count(study, &cells).into_iter().chain(by_cause(study, &cells)).collect()
+}
+
+fn by_count(study: &Study, cells: &[&CellResult]) -> Option<Chart> {
+    let most = cells.iter().filter_map(|cell| cell.death_counts.iter().rposition(|&share| share > 0.0)).max();
+    // If no more than one ever dies, the chart by cause says it all.
+    let most = most.filter(|&most| most > 1)?;
+    let width = most.div_ceil(MOST_PARTS);
+    let count = most.div_ceil(width);
+    let part = |part: usize| {
+        let ends = distinct([part * width + 1, most.min((part + 1) * width)].map(|end| end.to_string()));
+        (ends.join(" to "), theme::ranked(theme::EMBERS, part, count))
+    };
+    let breakdown = Breakdown {
+        name: "deaths-by-count",
+        subject: format!(
+            "share of {} in which some of the party die, by how many",
+            words::trials(study.results)
+        ),
+        total: Metric::AnyDeath,
+        heading: "deaths",
+        parts: (0..count).map(part).collect(),
+        size: &|cell, part| cell.death_counts.iter().skip(part * width + 1).take(width).sum(),
+    };
+    breakdown.chart(study)
+}
+
+/// The party's mean deaths from each cause, an entry at a time.
+fn tolls(cell: &CellResult) -> impl Iterator<Item = (&str, f64)> {
+    let party = cell.combatants.iter().filter(|entry| entry.side == "party");
+    party.flat_map(|entry| {
+        entry.deaths_by_cause.iter().map(|(cause, rate)| (cause.as_str(), rate * entry.count))
+    })
+}
+
+fn by_cause(study: &Study, cells: &[&CellResult]) -> Option<Chart> {
+    let causes =
+        distinct(cells.iter().flat_map(|cell| tolls(cell)).filter(|toll| toll.1 > 0.0).map(|it| it.0));
+    let last = MOST_PARTS - 1;
+    let part_of = |cause: &str| causes.iter().position(|known| *known == cause).map(|part| part.min(last));
+    let part = |(part, cause): (usize, &&str)| {
+        let label = if part == last && causes.len() > MOST_PARTS { "others" } else { cause };
+        (label.into(), theme::distinct(part))
+    };
+    let breakdown = Breakdown {
+        name: "deaths-by-cause",
+        subject: format!("{}, by cause", words::metric(study.results, Metric::Deaths)),
+        total: Metric::Deaths,
+        heading: "cause",
+        parts: causes.iter().enumerate().take(MOST_PARTS).map(part).collect(),
+        size: &|cell, part| tolls(cell).filter(|it| part_of(it.0) == Some(part)).map(|it| it.1).sum(),
+    };
+    breakdown.chart(study)
+}
+
+impl Breakdown<'_> {
+    fn stack(&self, study: &Study, variant: usize, point: &[usize]) -> Option<Stack> {
+        let cell = Some(study.at(variant, point)?.cell).filter(|cell| !cell.drill)?;
+        let parts = self.parts.iter().enumerate().map(|(part, &(_, color))| ((self.size)(cell, part), color));
+        Some(Stack { parts: parts.collect(), total: *cell.metrics.get(self.total as usize)? })
+    }
+
+    fn chart(&self, study: &Study) -> Option<Chart> {
+        if self.parts.is_empty() || study.fought().is_empty() {
+            return None;
+        }
+        let mut slice = Slice::new(study, &study.dimensions, 1);
+        let mut canvas = page::open(study.results, &slice.subtitle(&self.subject));
+        let keys: Vec<_> =
+            self.parts.iter().map(|(label, color)| (label.clone(), Swatch::Block(*color))).collect();
+        page::legend(&mut canvas, self.heading, &keys);
+        let (label, unit) = (words::metric(study.results, self.total), Unit::of(self.total));
+
+        if let Some(&axis) = slice.free.first() {
+            let steps = slice.steps(axis, 30);
+            let variants = slice.first(study.fought(), MOST_SERIES, "variants");
+            let panel = |&variant: &usize| {
+                let title =
+                    if study.results.variants.len() > 1 { study.name(variant) } else { String::new() };
+                (title, steps.iter().map(|&step| self.stack(study, variant, &slice.point(&[step]))).collect())
+            };
+            let panels: Vec<(_, Vec<_>)> = variants.iter().map(panel).collect();
+            let totals = panels.iter().flat_map(|(_, stacks)| stacks).flatten().map(|stack| stack.total);
+            let x = Ruler::slots(&study.dimensions[axis], &steps);
+            columns::draw(&mut canvas, &panels, &x, &Scale::around(&label, unit, totals));
+        } else {
+            let point = slice.point(&[]);
+            let row = |variant| {
+                let stack = self.stack(study, variant, &point)?;
+                let figure = vec![number::in_full(self.total, stack.total)];
+                Some(Row { label: study.name(variant), stack, dot: None, figure })
+            };
+            let rows: Vec<_> =
+                slice.first(study.fought(), MOST_ROWS, "variants").into_iter().filter_map(row).collect();
+            rows::draw(
+                &mut canvas,
+                &rows,
+                &Scale::around(&label, unit, rows.iter().map(|row| row.stack.total)),
+            );
+        }
+        slice.notes.push("The black mark is the interval of the whole bar.".into());
+        Some(page::close(canvas, study.results, self.name, &slice.notes))
+    }
+}

@@ -1,0 +1,77 @@
+//! Heat maps on a shared scale, with each cell's figure printed in it.
+
+use super::grid::{Frame, Grid, label_foot};
+use super::page::LEFT;
+use super::scale::{Ruler, Scale};
+use super::theme::{LABEL, ink_on, shade};
+use crate::report::draw::{Align, Canvas, Font};
+
+const FIGURE: Font = Font { size: 12.0, ..LABEL };
+const SMALLEST: f64 = 8.0;
+
+pub(super) struct Tile {
+    /// What decides its colour.
+    pub value: f64,
+    pub figure: String,
+}
+
+/// A title, and rows of tiles from the bottom up.
+pub(super) type Panel = (String, Vec<Vec<Option<Tile>>>);
+
+pub(super) fn draw(canvas: &mut Canvas, panels: &[Panel], axes: [&Ruler; 2], scale: &Scale, ramp: &[u32]) {
+    key(canvas, scale, ramp);
+    let [x, y] = axes;
+    let (across, up) = (x.ticks.len() as f64, y.ticks.len() as f64);
+    let tiles = panels.iter().flat_map(|(_, rows)| rows).flatten().flatten();
+    let widest = FIGURE.widest(tiles.map(|tile| &tile.figure));
+    let grid = Grid {
+        titles: panels.iter().map(|(title, _)| title.as_str()).collect(),
+        x,
+        y,
+        // Side by side only while the figures stay legible.
+        most_columns: if (widest * 0.8 + 5.0) * across < 370.0 { 2 } else { 1 },
+        height: Some((up * 26.0).max(170.0)),
+    };
+    for ((_, rows), frame) in panels.iter().zip(grid.draw(canvas)) {
+        let (width, height) = (frame.width / across, frame.height / up);
+        let size = FIGURE.size * ((width - 5.0) / widest).min(1.0);
+        for (row, &(up, _)) in rows.iter().zip(&y.ticks) {
+            for (tile, &(across, _)) in row.iter().zip(&x.ticks) {
+                let Some(tile) = tile else { continue };
+                let ((x, y), color) = (frame.at(across, up), shade(ramp, scale.share(tile.value)));
+                let (dx, dy) = (width / 2.0 - 0.5, height / 2.0 - 0.5);
+                canvas.rectangle((x - dx, y - dy), (x + dx, y + dy), color);
+                if size >= SMALLEST {
+                    canvas.text(
+                        &tile.figure,
+                        (x, y),
+                        Font { size, color: ink_on(color), ..FIGURE },
+                        Align::Center,
+                    );
+                }
+            }
+        }
+    }
+}
+
+/// The colour scale, with its name beside it.
+fn key(canvas: &mut Canvas, scale: &Scale, ramp: &[u32]) {
+    const BANDS: u32 = 60;
+    let frame = Frame {
+        left: LEFT + LABEL.width(&scale.label) + 24.0,
+        top: canvas.bottom + 2.0,
+        width: 300.0,
+        height: 13.0,
+    };
+    canvas.text(&scale.label, (LEFT, frame.at(0.0, 0.5).1), LABEL, Align::Left);
+    // Each band runs to the end and is overdrawn by the next, so that no seams show between them.
+    for start in (0..BANDS).map(|band| f64::from(band) / f64::from(BANDS)) {
+        canvas.rectangle(
+            frame.at(start, 0.0),
+            frame.at(1.0, 1.0),
+            shade(ramp, start + 0.5 / f64::from(BANDS)),
+        );
+    }
+    let ruler = Ruler { label: String::new(), ticks: scale.ticks(), numeric: true };
+    canvas.bottom = label_foot(canvas, frame, &ruler) + 4.0;
+}

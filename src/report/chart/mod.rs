@@ -1,0 +1,44 @@
+//! Chooses the charts that the results call for, and lays each one out.
+//!
+//! `outcomes`, `deaths` and `survival` decide what is plotted; `rows`, `lines`, `columns` and `heat`
+//! plot it; the rest is what they share.
+
+mod columns;
+mod deaths;
+mod grid;
+mod heat;
+mod lines;
+mod outcomes;
+mod page;
+mod rows;
+mod scale;
+mod slice;
+mod survival;
+mod theme;
+
+use rayon::prelude::*;
+
+use super::OutputFile;
+use super::draw::Canvas;
+use super::study::Study;
+
+pub(super) struct Chart {
+    /// The file's name without its ending. It never holds the user's text.
+    pub name: String,
+    pub canvas: Canvas,
+}
+
+pub(super) fn all(study: &Study) -> Vec<Chart> {
+    [outcomes::charts, deaths::charts, survival::charts].iter().flat_map(|charts| charts(study)).collect()
+}
+
+pub(super) fn files(study: &Study) -> Result<Vec<OutputFile>, String> {
+    let draw = |Chart { name, canvas }: &Chart| {
+        [("svg", canvas.svg()), ("png", canvas.png())].map(|(ending, drawn)| {
+            let name = format!("{name}.{ending}");
+            let bytes = drawn.map_err(|error| format!("cannot draw {name}: {error}"))?;
+            Ok(OutputFile { name, bytes })
+        })
+    };
+    all(study).par_iter().flat_map_iter(draw).collect()
+}

@@ -1,0 +1,82 @@
+//! What surrounds every plot: the title, subtitle, legend and footer.
+
+use plotters::style::RGBColor;
+
+use super::Chart;
+use super::theme::{FOOTER, LABEL, Pen, SUBTITLE, TITLE};
+use crate::estimate::Results;
+use crate::report::draw::{Align, Canvas, Font, WIDTH};
+use crate::report::words;
+
+pub(super) const LEFT: f64 = 28.0;
+pub(super) const RIGHT: f64 = WIDTH - LEFT;
+const SWATCH: f64 = 34.0;
+
+#[derive(Clone, Copy)]
+pub(super) enum Swatch {
+    Line(Pen),
+    Block(RGBColor),
+}
+
+/// Starts a chart with the scenario's title and what is plotted.
+pub(super) fn open(results: &Results, subtitle: &str) -> Canvas {
+    let mut canvas = Canvas::default();
+    canvas.bottom = 22.0;
+    paragraph(&mut canvas, &results.title, TITLE, 4);
+    paragraph(&mut canvas, &words::capitalized(subtitle), SUBTITLE, 4);
+    canvas.bottom += 8.0;
+    canvas
+}
+
+/// Ends a chart with `notes` on how to read it, and the assumptions.
+pub(super) fn close(mut canvas: Canvas, results: &Results, name: &str, notes: &[String]) -> Chart {
+    canvas.bottom += 14.0;
+    paragraph(&mut canvas, &notes.join(" "), FOOTER, 8);
+    paragraph(&mut canvas, &words::small_print(results), FOOTER, 8);
+    canvas.bottom += 12.0;
+    Chart { name: name.into(), canvas }
+}
+
+fn paragraph(canvas: &mut Canvas, text: &str, font: Font, most: usize) {
+    let mut lines = font.wrap(text, RIGHT - LEFT, most);
+    if font.bold && lines.len() > 1 {
+        // Evening out a title's lines keeps its last word from standing alone.
+        let even =
+            font.wrap(text, (font.width(text) / lines.len() as f64 + 110.0).min(RIGHT - LEFT), usize::MAX);
+        if even.len() == lines.len() {
+            lines = even;
+        }
+    }
+    canvas.lines(&lines, (LEFT, canvas.bottom), font, Align::Left);
+    if !lines.is_empty() {
+        canvas.bottom += lines.len() as f64 * font.leading() + 4.0;
+    }
+}
+
+/// A legend in rows of its own above the plot, where it can hide nothing.
+pub(super) fn legend(canvas: &mut Canvas, heading: &str, keys: &[(String, Swatch)]) {
+    let row = LABEL.leading() + 3.0;
+    let (mut x, mut y) = (LEFT, canvas.bottom + row / 2.0);
+    if !heading.is_empty() {
+        let heading = LABEL.shorten(&format!("{}:", words::capitalized(heading)), RIGHT - LEFT);
+        canvas.text(&heading, (x, y), LABEL, Align::Left);
+        x += LABEL.width(&heading) + 14.0;
+    }
+    for (label, swatch) in keys {
+        let label = LABEL.shorten(label, (RIGHT - LEFT) / 2.0 - SWATCH - 12.0);
+        let width = SWATCH + LABEL.width(&label);
+        if x + width > RIGHT {
+            (x, y) = (LEFT, y + row);
+        }
+        match *swatch {
+            Swatch::Line(pen) => {
+                canvas.line([(x, y), (x + 28.0, y)], Pen::WIDTH, pen.color);
+                pen.mark(canvas, (x + 14.0, y), 4.0);
+            }
+            Swatch::Block(color) => canvas.rectangle((x + 8.0, y - 8.0), (x + 28.0, y + 6.0), color),
+        }
+        canvas.text(&label, (x + SWATCH, y), LABEL, Align::Left);
+        x += width + 20.0;
+    }
+    canvas.bottom = y + row / 2.0 + 8.0;
+}

@@ -1,0 +1,54 @@
+//! A labelled row for each variant: a bar or a dot, its interval and its figure.
+
+use super::columns::Stack;
+use super::grid::{Frame, caption, label_foot, whisker};
+use super::page::{LEFT, RIGHT};
+use super::scale::{Ruler, Scale};
+use super::theme::{GRID, LABEL, MUTED, Pen};
+use crate::report::draw::{Align, Canvas, Font};
+
+/// As many rows as make a picture of reasonable height.
+pub(super) const MOST_ROWS: usize = 40;
+const PITCH: f64 = 44.0;
+const FIGURE: Font = Font { size: 13.0, ..LABEL };
+
+pub(super) struct Row {
+    pub label: String,
+    pub stack: Stack,
+    /// Marks the total, in a row that has no bar.
+    pub dot: Option<Pen>,
+    /// Lines of text at the row's end.
+    pub figure: Vec<String>,
+}
+
+pub(super) fn draw(canvas: &mut Canvas, rows: &[Row], scale: &Scale) {
+    let labels: Vec<_> = rows.iter().map(|row| LABEL.wrap(&row.label, 240.0, 2)).collect();
+    let left = LEFT + LABEL.widest(labels.iter().flatten()) + 16.0;
+    let right = RIGHT - FIGURE.widest(rows.iter().flat_map(|row| &row.figure)) - 16.0;
+    let frame =
+        Frame { left, top: canvas.bottom + 6.0, width: right - left, height: PITCH * rows.len() as f64 };
+    let ruler = Ruler { label: scale.label.clone(), ticks: scale.ticks(), numeric: true };
+    let x = |share: f64| frame.at(share, 0.0).0;
+    for (across, color) in ruler.ticks.iter().map(|tick| (tick.0, GRID)).chain([(scale.share(0.0), MUTED)]) {
+        canvas.rectangle((x(across) - 0.5, frame.top), (x(across) + 0.5, frame.top + frame.height), color);
+    }
+    for (index, (row, label)) in rows.iter().zip(&labels).enumerate() {
+        let y = frame.top + (index as f64 + 0.5) * PITCH;
+        for (lines, x, font, align) in
+            [(label, left - 16.0, LABEL, Align::Right), (&row.figure, right + 16.0, FIGURE, Align::Left)]
+        {
+            canvas.lines(lines, (x, y - lines.len() as f64 * font.leading() / 2.0), font, align);
+        }
+        for (start, end, color) in row.stack.spans(scale) {
+            canvas.rectangle((x(start), y - 13.0), (x(end), y + 13.0), color);
+        }
+        let total = row.stack.total;
+        let [value, low, high] = [total.value, total.low, total.high].map(|it| (x(scale.share(it)), y));
+        whisker(canvas, low, high, (0.0, 8.0));
+        if let Some(pen) = row.dot {
+            pen.mark(canvas, value, 5.0);
+        }
+    }
+    canvas.bottom = label_foot(canvas, frame, &ruler) + 6.0;
+    caption(canvas, &ruler.label, left, right);
+}

@@ -1,0 +1,165 @@
+//! Survival curves: a chart for each kind of item and each unit of use.
+
+use super::Chart;
+use super::lines::{self, Line, Panel};
+use super::page::{self, Swatch};
+use super::scale::{Ruler, Scale, Unit};
+use super::slice::Slice;
+use super::theme::{self, MOST_SERIES, Pen};
+use crate::estimate::{CurveStep, Estimate};
+use crate::report::lifetime::{SLIGHT, Subject};
+use crate::report::study::{Study, distinct, spread};
+use crate::report::words::capitalized;
+
+const MOST_GROUPS: usize = 6;
+const MOST_POINTS: usize = 300;
+
+/// Curves that share a panel.
+struct Group<'a> {
+    title: String,
+    curves: Vec<(Pen, &'a [CurveStep])>,
+}
+
+pub(super) fn charts(study: &Study) -> Vec<Chart> {
+    let subjects = Subject::all(&study.results.cells);
+    let chart = |kind| {
+        let alike = subjects.iter().copied().filter(|subject| (subject.item, subject.unit) == kind);
+        chart(study, &alike.collect::<Vec<_>>())
+    };
+    distinct(subjects.iter().map(|subject| (subject.item, subject.unit)))
+        .into_iter()
+        .filter_map(chart)
+        .collect()
+}
+
+fn chart(study: &Study, subjects: &[Subject]) -> Option<Chart> {
+    let subject = *subjects.first()?;
+    let dimensions = subject.dimensions(study);
+    let mut slice = Slice::new(study, &dimensions, 1);
+    let (keys, groups) = arrange(study, subjects, &mut slice);
+    let groups = slice.first(groups, MOST_GROUPS, "sets of curves");
+    let curves = || groups.iter().flat_map(|group| &group.curves).map(|&(_, steps)| steps);
+    let last = curves().map(settled).max()?.max(1);
+    if curves().any(|steps| steps.len() > last + 1) {
+        slice.notes.push(format!("The flat tail beyond {last} {} is left off.", subject.unit));
+    }
+
+    let mut panels = Vec::new();
+    let sound = if subject.item == "self" { "still standing" } else { "still in use" };
+    for group in &groups {
+        let mut steps = group.curves.iter().flat_map(|(_, steps)| steps.iter().take(last + 1));
+        if steps.any(|step| step.ended > SLIGHT) {
+            // A falling curve alone would be read as ruin, so the two ways to leave it are shown too.
+            panels.push(group.panel(sound, last, |step| step.surviving));
+            panels.push(group.panel(subject.fate(), last, |step| exactly(step.ruined)));
+            panels.push(group.panel("ended first", last, |step| exactly(step.ended)));
+        } else {
+            panels.push(group.panel(if groups.len() > 1 { sound } else { "" }, last, |step| step.surviving));
+        }
+    }
+    let split = panels.len() > groups.len();
+    if split {
+        let fate = subject.fate();
+        slice.notes.push(format!(
+            "“Ended first” is not {fate}: {}. The three shares sum to 100%.",
+            subject.ending()
+        ));
+    }
+
+    let what = match (subjects, subject.item) {
+        ([only], _) => only.name(),
+        (_, "self") => "each combatant".into(),
+        (_, "armor") => "armour".into(),
+        (_, item) => format!("a {item}"),
+    };
+    let mut canvas =
+        page::open(study.results, &slice.subtitle(&format!("how many {} {what} lasts", subject.unit)));
+    if keys.len() > 1 {
+        page::legend(&mut canvas, slice.free.first().map_or("", |&axis| &dimensions[axis].label), &keys);
+    }
+    let x = match (subject.unit, subject.item) {
+        ("attacks", "weapon") => "attacks made with it",
+        ("attacks", _) => "attacks faced",
+        (unit, _) => unit,
+    };
+    let y = Scale::new(&if split { "share".into() } else { format!("share {sound}") }, Unit::Percent, [1.0]);
+    slice.notes.extend(lines::draw(&mut canvas, &panels, &Ruler::counting(x, last), &y));
+    Some(page::close(
+        canvas,
+        study.results,
+        &format!("survival-{}-{}", subject.item, subject.unit),
+        &slice.notes,
+    ))
+}
+
+/// The legend and the groups: a curve for each step of a sweep, or else for each variant.
+fn arrange<'a>(
+    study: &Study<'a>,
+    subjects: &[Subject],
+    slice: &mut Slice,
+) -> (Vec<(String, Swatch)>, Vec<Group<'a>>) {
+    let variants: Vec<_> = (0..study.results.variants.len()).collect();
+    // A series with no variant of its own takes that of the group that it is drawn in.
+    let (series, sets): (Vec<_>, Vec<_>) = match slice.free.first().copied() {
+        Some(axis) => {
+            let steps = slice.steps(axis, 8);
+            let series = steps.iter().enumerate().map(|(rank, &step)| {
+                let pen = Pen { color: theme::ranked(theme::GRADES, rank, steps.len()), marker: rank };
+                (slice.dimensions[axis].step(step).to_owned(), pen, None, slice.point(&[step]))
+            });
+            (series.collect(), variants.into_iter().map(Some).collect())
+        }
+        None => {
+            let variants = slice.first(variants, MOST_SERIES, "variants").into_iter();
+            (
+                variants.map(|it| (study.name(it), Pen::distinct(it), Some(it), slice.point(&[]))).collect(),
+                vec![None],
+            )
+        }
+    };
+    let mut groups = Vec::new();
+    for subject in subjects {
+        for &set in &sets {
+            let curves = series.iter().filter_map(|(_, pen, variant, point)| {
+                Some((*pen, subject.steps(study.at(variant.or(set)?, point)?.cell)?))
+            });
+            let names = [
+                set.filter(|_| sets.len() > 1).map(|variant| study.name(variant)),
+                (subjects.len() > 1).then(|| subject.name()),
+            ];
+            let title = names.into_iter().flatten().collect::<Vec<_>>().join(", ");
+            groups.push(Group { title, curves: curves.collect() });
+        }
+    }
+    groups.retain(|group| group.curves.iter().any(|(_, steps)| steps.iter().any(|step| step.ruined > 0.0)));
+    (series.into_iter().map(|(label, pen, ..)| (label, Swatch::Line(pen))).collect(), groups)
+}
+
+/// The step after which a curve's flat tail can be left off. A short curve is kept whole.
+fn settled(steps: &[CurveStep]) -> usize {
+    let (last, end) = (steps.len().saturating_sub(1), steps.last().map_or(0.0, |end| end.surviving.value));
+    let near = 0.01 * (1.0 - end);
+    let settled = steps.iter().position(|step| step.surviving.value - end <= near).unwrap_or(last);
+    if settled * 5 > last * 4 || last <= 20 { last } else { settled.next_multiple_of(5) }
+}
+
+fn exactly(value: f64) -> Estimate {
+    Estimate { value, low: value, high: value }
+}
+
+impl Group<'_> {
+    fn panel(&self, share: &str, last: usize, pick: fn(&CurveStep) -> Estimate) -> Panel {
+        let places = spread(last + 1, MOST_POINTS);
+        let line = |&(pen, steps): &(Pen, &[CurveStep])| {
+            let points =
+                places.iter().filter_map(|&at| Some((at as f64 / last as f64, pick(steps.get(at)?))));
+            Line { pen, points: points.collect() }
+        };
+        let title = match (self.title.as_str(), share) {
+            ("", share) => capitalized(share),
+            (title, "") => title.into(),
+            (title, share) => format!("{}: {share}", theme::HEADING.shorten(title, 400.0)),
+        };
+        Panel { title, lines: self.curves.iter().map(line).collect() }
+    }
+}

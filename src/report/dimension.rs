@@ -1,0 +1,108 @@
+//! A swept axis in plain words.
+
+use super::words::clean;
+use crate::estimate::Axis;
+
+#[derive(Clone, Debug)]
+pub(super) struct Dimension {
+    pub label: String,
+    pub steps: Vec<String>,
+    /// Set if every step is a single number.
+    pub numbers: Option<Vec<f64>>,
+}
+
+impl Dimension {
+    /// Of paths that move together, only those that reach `item` are named, if any does.
+    pub fn new(axis: &Axis, item: Option<&str>) -> Self {
+        let reaches = |&path: &usize| axis.paths[path].split('.').any(|part| Some(part) == item);
+        let mut paths: Vec<usize> = (0..axis.paths.len()).filter(reaches).collect();
+        if paths.is_empty() {
+            paths.extend(0..axis.paths.len());
+        }
+        let label = match &axis.label {
+            Some(label) if paths.len() == axis.paths.len() => clean(label),
+            _ => factored(&paths.iter().map(|&path| plain(&axis.paths[path])).collect::<Vec<_>>()),
+        };
+        let values = |step: usize| paths.iter().filter_map(move |&path| axis.steps[step].get(path));
+        let steps = 0..axis.steps.len();
+        let number = |step| {
+            let first = values(step).next()?.number.filter(|number| number.is_finite())?;
+            values(step).all(|value| value.number == Some(first)).then_some(first)
+        };
+        Self {
+            label,
+            numbers: steps.clone().map(number).collect(),
+            steps: steps.map(|step| joined(values(step).map(|value| clean(&value.text)).collect())).collect(),
+        }
+    }
+
+    pub fn step(&self, step: usize) -> &str {
+        self.steps.get(step).map_or("", String::as_str)
+    }
+
+    /// Such as "party level 3".
+    pub fn at(&self, step: usize) -> String {
+        format!("{}{} {}", self.label, if self.numbers.is_some() { "" } else { " =" }, self.step(step))
+    }
+}
+
+/// The parts side by side, or just one if they are all alike.
+fn joined(mut parts: Vec<String>) -> String {
+    if parts.windows(2).all(|pair| pair[0] == pair[1]) {
+        parts.truncate(1);
+    }
+    parts.join(" / ")
+}
+
+/// Names joined with their shared first and last words said once: "Orc weapon / armour quality".
+fn factored(names: &[String]) -> String {
+    let names: Vec<Vec<&str>> = names.iter().map(|name| name.split(' ').collect()).collect();
+    let Some(first) = names.iter().min_by_key(|words| words.len()) else { return String::new() };
+    let count = first.len();
+    let head = (1..count).take_while(|&n| names.iter().all(|it| it.starts_with(&first[..n]))).count();
+    let tail =
+        (1..count - head).take_while(|&n| names.iter().all(|it| it.ends_with(&first[count - n..]))).count();
+    let middle = joined(names.iter().map(|words| words[head..words.len() - tail].join(" ")).collect());
+    [&first[..head], &[middle.as_str()], &first[count - tail..]].concat().join(" ")
+}
+
+fn plain(path: &str) -> String {
+    let parts: Vec<&str> = path.split('.').collect();
+    let parts = match parts.as_slice() {
+        ["monsters", "*", rest @ ..] => [&["monster"], rest].concat(),
+        ["party", "*", ..] => parts,
+        ["party" | "monsters" | "rules" | "combat", rest @ ..] if !rest.is_empty() => rest.to_vec(),
+        _ => parts,
+    };
+    let word = |part| match part {
+        "hd" => "Hit Dice",
+        "hp" => "hit points",
+        "ac" => "AC",
+        "aac" => "ascending AC",
+        "move" => "Move",
+        "armor" => "armour",
+        "*" => "",
+        other => other,
+    };
+    clean(&parts.into_iter().map(word).collect::<Vec<_>>().join(" ").replace(['_', '-'], " "))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::report::fixture;
+
+    #[test]
+    fn paths_become_plain_words() {
+        let paths = ["party.*.hd", "rules.move-dodge.cap", "monsters.Orc.count", "combat.max_rounds"];
+        assert_eq!(paths.map(plain), ["party Hit Dice", "move dodge cap", "Orc count", "max rounds"]);
+    }
+
+    #[test]
+    fn of_paths_that_move_together_an_item_is_labelled_by_its_own() {
+        let axis = &fixture::weapon_survival().axes[0];
+        assert_eq!(Dimension::new(axis, Some("weapon")).at(0), "Fighter weapon quality 1");
+        assert_eq!(Dimension::new(axis, Some("armor")).at(0), "Fighter armour quality 2");
+        assert_eq!(Dimension::new(axis, Some("self")).at(0), "Fighter weapon / armour quality = 1 / 2");
+    }
+}

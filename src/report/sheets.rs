@@ -1,0 +1,156 @@
+//! The CSV files.
+
+use super::number::field;
+use super::study::distinct;
+use super::{OutputFile, words};
+use crate::estimate::{CellResult, Estimate, Metric, Results};
+
+pub(super) fn files(results: &Results) -> Result<Vec<OutputFile>, String> {
+    let sheets: [(&str, Fill); 5] = [
+        ("summary.csv", summary),
+        ("comparison.csv", comparison),
+        ("combatants.csv", combatants),
+        ("survival.csv", survival),
+        ("rules.csv", rules),
+    ];
+    let file = |(name, fill): (&str, Fill)| {
+        let mut sheet = Sheet { results, writer: csv::Writer::from_writer(Vec::new()) };
+        let failed = |error: &dyn std::error::Error| format!("cannot make {name}: {error}");
+        fill(&mut sheet).map_err(|error| failed(&error))?;
+        Ok(OutputFile {
+            name: name.into(),
+            bytes: sheet.writer.into_inner().map_err(|error| failed(&error))?,
+        })
+    };
+    sheets.into_iter().map(file).collect()
+}
+
+type Fill = fn(&mut Sheet) -> csv::Result<()>;
+
+/// A file whose rows begin with the variant and the swept values.
+struct Sheet<'a> {
+    results: &'a Results,
+    writer: csv::Writer<Vec<u8>>,
+}
+
+impl Sheet<'_> {
+    fn header<S: AsRef<str>>(&mut self, names: impl IntoIterator<Item = S>) -> csv::Result<()> {
+        self.writer.write_field("variant")?;
+        for path in self.results.axes.iter().flat_map(|axis| &axis.paths) {
+            self.writer.write_field(text(path))?;
+        }
+        self.writer.write_record(names.into_iter().map(|name| text(name.as_ref())))
+    }
+
+    fn row(&mut self, cell: &CellResult, fields: impl IntoIterator<Item = String>) -> csv::Result<()> {
+        self.writer
+            .write_field(self.results.variants.get(cell.variant).map_or(String::new(), |it| text(it)))?;
+        for (index, axis) in self.results.axes.iter().enumerate() {
+            let values = cell.point.get(index).and_then(|&step| axis.steps.get(step));
+            for path in 0..axis.paths.len() {
+                match values.and_then(|values| values.get(path)) {
+                    Some(value) if value.number.is_some() => self.writer.write_field(&value.text),
+                    Some(value) => self.writer.write_field(text(&value.text)),
+                    None => self.writer.write_field(""),
+                }?;
+            }
+        }
+        self.writer.write_record(fields)
+    }
+}
+
+/// Guards text that a spreadsheet would otherwise take for a formula.
+fn text(text: &str) -> String {
+    if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{text}") } else { text.into() }
+}
+
+fn triple_names(name: &str) -> [String; 3] {
+    ["", "_low", "_high"].map(|suffix| format!("{name}{suffix}"))
+}
+
+fn triple(estimate: Option<&Estimate>) -> [String; 3] {
+    estimate.map(|it| [it.value, it.low, it.high].map(field)).unwrap_or_default()
+}
+
+fn summary(sheet: &mut Sheet) -> csv::Result<()> {
+    let results = sheet.results;
+    let names = Metric::ALL.into_iter().flat_map(|metric| triple_names(metric.column()));
+    sheet.header(["fights".into()].into_iter().chain(names).chain(["unit".into()]))?;
+    results.cells.iter().try_for_each(|cell| {
+        let figures = (0..Metric::ALL.len()).flat_map(|metric| triple(cell.metrics.get(metric)));
+        let unit = words::trial(results).into();
+        sheet.row(cell, [results.trials.to_string()].into_iter().chain(figures).chain([unit]))
+    })
+}
+
+fn comparison(sheet: &mut Sheet) -> csv::Result<()> {
+    let results = sheet.results;
+    sheet.header(["against", "metric", "difference", "low", "high"])?;
+    for comparison in &results.comparisons {
+        let Some(cell) = results.cells.get(comparison.cell) else { continue };
+        let axis = comparison.axis.and_then(|axis| results.axes.get(axis));
+        let against = axis.map_or("baseline".into(), |axis| text(&axis.paths.join(", ")));
+        for (metric, difference) in Metric::ALL.iter().zip(&comparison.differences) {
+            let names = [against.clone(), metric.column().into()];
+            sheet.row(cell, names.into_iter().chain(triple(Some(difference))))?;
+        }
+    }
+    Ok(())
+}
+
+fn combatants(sheet: &mut Sheet) -> csv::Result<()> {
+    let cells = &sheet.results.cells;
+    let rows = || cells.iter().flat_map(|cell| cell.combatants.iter().map(move |entry| (cell, entry)));
+    let causes = distinct(rows().flat_map(|(_, entry)| &entry.deaths_by_cause).map(|(cause, _)| cause));
+    let measures = ["death_rate", "knockout_rate", "damage_dealt", "damage_taken"].map(triple_names);
+    let names = ["side", "combatant", "count"].map(String::from).into_iter().chain(measures.concat());
+    sheet.header(names.chain(causes.iter().map(|cause| format!("killed_by_{cause}"))))?;
+    rows().try_for_each(|(cell, entry)| {
+        let mut fields = vec![entry.side.into(), text(&entry.name), field(entry.count)];
+        let measures = [entry.death_rate, entry.knockout_rate, entry.damage_dealt, entry.damage_taken];
+        fields.extend(measures.iter().map(Some).flat_map(triple));
+        fields.extend(causes.iter().map(|&cause| {
+            field(entry.deaths_by_cause.iter().find(|(name, _)| name == cause).map_or(0.0, |&(_, rate)| rate))
+        }));
+        sheet.row(cell, fields)
+    })
+}
+
+fn survival(sheet: &mut Sheet) -> csv::Result<()> {
+    sheet.header([
+        "side",
+        "combatant",
+        "item",
+        "unit",
+        "at",
+        "surviving",
+        "low",
+        "high",
+        "ruined",
+        "ended",
+    ])?;
+    for cell in &sheet.results.cells {
+        for curve in &cell.curves {
+            for (at, step) in curve.steps.iter().enumerate() {
+                let names = [curve.side, &curve.combatant, curve.item, curve.unit, &at.to_string()].map(text);
+                let shares =
+                    triple(Some(&step.surviving)).into_iter().chain([step.ruined, step.ended].map(field));
+                sheet.row(cell, names.into_iter().chain(shares))?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn rules(sheet: &mut Sheet) -> csv::Result<()> {
+    sheet.header(["rule", "measure", "mean"])?;
+    for cell in &sheet.results.cells {
+        for rule in &cell.rules {
+            let counters = rule.counters.iter().map(|(name, mean)| (name.as_str(), *mean));
+            for (measure, mean) in [("changes", rule.changes)].into_iter().chain(counters) {
+                sheet.row(cell, [text(&rule.name), text(measure), field(mean)])?;
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,128 @@
+//! Finds cells, differences and labels in a run's results.
+
+use std::collections::HashMap;
+
+use super::dimension::Dimension;
+use super::words::clean;
+use crate::estimate::{CellResult, Estimate, Results};
+
+/// Results, indexed for reporting.
+pub(super) struct Study<'a> {
+    pub results: &'a Results,
+    pub dimensions: Vec<Dimension>,
+    /// Every cell, by variant.
+    outcomes: Vec<Vec<Outcome<'a>>>,
+    /// Each sweep point's place in `outcomes`, by variant.
+    places: Vec<HashMap<&'a [usize], usize>>,
+}
+
+/// A cell and its headline figures, which a drill lacks.
+#[derive(Clone, Copy)]
+pub(super) struct Outcome<'a> {
+    pub cell: &'a CellResult,
+    pub headline: Option<Estimate>,
+    pub effect: Option<Effect>,
+}
+
+/// How a cell's headline stands against the baseline variant at the same point.
+#[derive(Clone, Copy)]
+pub(super) struct Effect {
+    pub difference: Estimate,
+    pub own: Estimate,
+    pub baseline: Estimate,
+    pub identical: bool,
+}
+
+impl<'a> Study<'a> {
+    pub fn new(results: &'a Results) -> Self {
+        let metric = results.headline as usize;
+        let headline = |cell: &CellResult| cell.metrics.get(metric).copied().filter(|_| !cell.drill);
+        let against_baseline = results.comparisons.iter().filter(|comparison| comparison.axis.is_none());
+        let effects: HashMap<usize, Effect> = against_baseline
+            .filter_map(|comparison| {
+                let effect = Effect {
+                    difference: *comparison.differences.get(metric)?,
+                    own: headline(results.cells.get(comparison.cell)?)?,
+                    baseline: headline(results.cells.get(comparison.rival)?)?,
+                    identical: comparison.identical,
+                };
+                (comparison.cell != comparison.rival).then_some((comparison.cell, effect))
+            })
+            .collect();
+        let mut outcomes = vec![Vec::new(); results.variants.len()];
+        let mut places = vec![HashMap::new(); results.variants.len()];
+        for (index, cell) in results.cells.iter().enumerate() {
+            if let Some(list) = outcomes.get_mut(cell.variant) {
+                places[cell.variant].insert(cell.point.as_slice(), list.len());
+                list.push(Outcome { cell, headline: headline(cell), effect: effects.get(&index).copied() });
+            }
+        }
+        let dimensions = results.axes.iter().map(|axis| Dimension::new(axis, None)).collect();
+        Self { results, dimensions, outcomes, places }
+    }
+
+    pub fn name(&self, variant: usize) -> String {
+        self.results.variants.get(variant).map(|name| clean(name)).unwrap_or_default()
+    }
+
+    pub fn outcomes(&self, variant: usize) -> &[Outcome<'a>] {
+        self.outcomes.get(variant).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn at(&self, variant: usize, point: &[usize]) -> Option<&Outcome<'a>> {
+        self.outcomes(variant).get(*self.places.get(variant)?.get(point)?)
+    }
+
+    /// The variants with a cell that passes `test`.
+    pub fn variants_with(&self, test: impl Fn(&Outcome) -> bool) -> Vec<usize> {
+        (0..self.outcomes.len()).filter(|&variant| self.outcomes(variant).iter().any(&test)).collect()
+    }
+
+    /// The variants that are not drills throughout.
+    pub fn fought(&self) -> Vec<usize> {
+        self.variants_with(|outcome| outcome.headline.is_some())
+    }
+
+    /// The axes with more than one step: `--set` may have pinned the others.
+    pub fn moving_axes(&self) -> Vec<usize> {
+        (0..self.dimensions.len()).filter(|&axis| self.dimensions[axis].steps.len() > 1).collect()
+    }
+}
+
+/// Places two figures in the sweep, as "5% at party level 1" and "80% at 9".
+pub(super) fn located(dimensions: &[Dimension], figures: [(String, &[usize]); 2]) -> [String; 2] {
+    let moving: Vec<_> = (0..dimensions.len()).filter(|&axis| dimensions[axis].steps.len() > 1).collect();
+    let locate = |(figure, point): (String, &[usize]), again: bool| {
+        let name = |&axis: &usize| {
+            let (dimension, step) = (&dimensions[axis], *point.get(axis)?);
+            Some(if again { dimension.step(step).into() } else { dimension.at(step) })
+        };
+        let place: Vec<String> = moving.iter().filter_map(name).collect();
+        if place.is_empty() { figure } else { format!("{figure} at {}", place.join(" and ")) }
+    };
+    let [first, second] = figures;
+    [locate(first, false), locate(second, moving.len() == 1)]
+}
+
+/// At most `most` evenly spread indices below `count`, from the first to the last.
+pub(super) fn spread(count: usize, most: usize) -> Vec<usize> {
+    let shown = count.min(most);
+    (0..shown).map(|index| index * (count - 1) / (shown - 1).max(1)).collect()
+}
+
+/// The items with the least and the greatest `key`; the earliest of any that tie.
+pub(super) fn extremes<T>(items: &[T], key: impl Fn(&T) -> f64) -> Option<(&T, &T)> {
+    let order = |a: &&T, b: &&T| key(a).total_cmp(&key(b));
+    Some((items.iter().min_by(order)?, items.iter().rev().max_by(order)?))
+}
+
+/// The items without repeats, in the order first seen.
+pub(super) fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut seen = Vec::new();
+    for item in items {
+        if !seen.contains(&item) {
+            seen.push(item);
+        }
+    }
+    seen
+}

@@ -1,0 +1,144 @@
+//! The printed table: a row for each cell that was fought in earnest.
+
+use super::study::{Study, spread};
+use super::words::{columns, shorten, wrap};
+use super::{COLUMNS, number};
+use crate::estimate::{CellResult, Metric};
+
+const MOST_ROWS: usize = 40;
+/// Names are shortened this far before a column is given up.
+const SHORT_NAME: usize = 18;
+const GAP: &str = "  ";
+
+/// In order of worth: a table that is too wide loses columns from the end.
+const EXTRAS: [Metric; 7] = [
+    Metric::Win,
+    Metric::Stalemate,
+    Metric::Retreat,
+    Metric::Tpk,
+    Metric::AnyDeath,
+    Metric::Deaths,
+    Metric::Rounds,
+];
+
+struct Column {
+    heading: Vec<String>,
+    entries: Vec<String>,
+    flush_left: bool,
+    width: usize,
+}
+
+impl Column {
+    fn new(heading: &str, entries: impl Iterator<Item = String>, widest: usize, flush_left: bool) -> Self {
+        let entries: Vec<_> = entries.map(|entry| shorten(&entry, widest as f64, columns)).collect();
+        // A heading may widen its column to hold its longest word, or to keep within about three lines.
+        let needed = heading.split(' ').map(columns).fold(columns(heading) / 2.0 + 2.0, f64::max).min(16.0);
+        let heading = wrap(heading, needed.max(width_of(&entries) as f64), 4, columns);
+        let width = width_of(&entries).max(width_of(&heading));
+        Self { heading, entries, flush_left, width }
+    }
+
+    /// The column from top to bottom, its heading sunk to the foot of `depth` lines.
+    fn lines(&self, depth: usize) -> Vec<String> {
+        let (blanks, rule) = (vec![String::new(); depth - self.heading.len()], ["-".repeat(self.width)]);
+        let padded = |text: &String| {
+            let padding = " ".repeat(self.width - columns(text) as usize);
+            if self.flush_left { format!("{text}{padding}") } else { padding + text }
+        };
+        blanks.iter().chain(&self.heading).chain(&rule).chain(&self.entries).map(padded).collect()
+    }
+}
+
+fn width_of(texts: &[String]) -> usize {
+    texts.iter().map(|text| columns(text) as usize).max().unwrap_or(0)
+}
+
+fn total_width(table: &[Column]) -> usize {
+    table.iter().map(|column| column.width + GAP.len()).sum::<usize>().saturating_sub(GAP.len())
+}
+
+fn heading(metric: Metric) -> &'static str {
+    match metric {
+        Metric::Win => "win",
+        Metric::Loss => "loss",
+        Metric::Stalemate => "stalemate",
+        Metric::Retreat => "retreat",
+        Metric::Tpk => "TPK",
+        Metric::AnyDeath => "any death",
+        Metric::Deaths => "deaths",
+        Metric::Rounds => "rounds",
+        Metric::HpLost => "hp lost",
+        Metric::MonstersSlain => "slain",
+    }
+}
+
+pub(super) fn lines(study: &Study) -> Vec<String> {
+    let variants = study.fought();
+    let fought =
+        variants.iter().flat_map(|&it| study.outcomes(it)).filter(|outcome| outcome.headline.is_some());
+    let all: Vec<_> = fought.map(|outcome| outcome.cell).collect();
+    let shown =
+        coarser_grid(study, if all.len() > MOST_ROWS { MOST_ROWS / variants.len() } else { usize::MAX });
+    let is_shown =
+        |cell: &&CellResult| cell.point.iter().zip(&shown).all(|(step, steps)| steps.contains(step));
+    let rows: Vec<_> = all.iter().copied().filter(is_shown).take(MOST_ROWS).collect();
+    if rows.is_empty() {
+        return Vec::new();
+    }
+
+    let table = table(study, &rows, &all);
+    let depth = table.iter().map(|column| column.heading.len()).max().unwrap_or(0);
+    let table: Vec<_> = table.iter().map(|column| column.lines(depth)).collect();
+    let line = |row: usize| table.iter().map(|column| column[row].as_str()).collect::<Vec<_>>().join(GAP);
+    let mut lines: Vec<String> = (0..=depth + rows.len()).map(|row| line(row).trim_end().into()).collect();
+    if rows.len() < all.len() {
+        lines.push(format!("{} of {} rows are shown; summary.csv has them all.", rows.len(), all.len()));
+    }
+    lines
+}
+
+/// Evenly spread steps of each axis that make a grid of at most `most` points.
+fn coarser_grid(study: &Study, most: usize) -> Vec<Vec<usize>> {
+    let sizes = || study.dimensions.iter().map(|dimension| dimension.steps.len());
+    let mut counts: Vec<_> = sizes().collect();
+    while counts.iter().product::<usize>() > most.max(1)
+        && let Some(greatest) = counts.iter_mut().max()
+    {
+        *greatest -= 1;
+    }
+    sizes().zip(counts).map(|(size, count)| spread(size, count)).collect()
+}
+
+fn table(study: &Study, rows: &[&CellResult], all: &[&CellResult]) -> Vec<Column> {
+    let headline = study.results.headline;
+    let estimates = |metric: Metric| rows.iter().map(move |cell| cell.metrics.get(metric as usize).copied());
+    let names =
+        |widest| Column::new("variant", rows.iter().map(|cell| study.name(cell.variant)), widest, true);
+
+    let mut table = vec![names(SHORT_NAME)];
+    for (axis, dimension) in study.dimensions.iter().enumerate() {
+        let step = |cell: &&CellResult| cell.point.get(axis).map_or("", |&step| dimension.step(step)).into();
+        table.push(Column::new(&dimension.label, rows.iter().map(step), 16, dimension.numbers.is_none()));
+    }
+    let (values, intervals): (Vec<_>, Vec<_>) = estimates(headline)
+        .map(|estimate| estimate.map(|it| number::with_interval(headline, it)).unwrap_or_default())
+        .unzip();
+    table.push(Column::new(heading(headline), values.into_iter(), COLUMNS, false));
+    if width_of(&intervals) > 0 {
+        table.push(Column::new("95% interval", intervals.into_iter(), COLUMNS, false));
+    }
+    for metric in EXTRAS.into_iter().filter(|&metric| metric != headline) {
+        let occurs = |cell: &&CellResult| cell.metrics.get(metric as usize).is_some_and(|it| it.value > 0.0);
+        if matches!(metric, Metric::Stalemate | Metric::Retreat) && !all.iter().any(occurs) {
+            continue;
+        }
+        let entries = estimates(metric).map(|it| it.map(|it| number::brief(metric, it)).unwrap_or_default());
+        table.push(Column::new(heading(metric), entries, COLUMNS, false));
+        if total_width(&table) > COLUMNS {
+            table.pop();
+            break;
+        }
+    }
+    table[0] = names(table[0].width + COLUMNS.saturating_sub(total_width(&table)));
+    table
+}

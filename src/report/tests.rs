@@ -1,0 +1,194 @@
+//! Tests of whole reports.
+
+use super::draw::WIDTH;
+use super::fixture::{self, axis, curve, gallery, study};
+use super::*;
+use crate::estimate::{Comparison, Metric};
+
+/// The printed report with its wrapping and padding undone.
+fn prose(results: &Results) -> String {
+    words::clean(&text(results))
+}
+
+fn assert_says(results: &Results, phrase: &str) {
+    assert!(prose(results).contains(phrase), "{phrase:?} is not in:\n{}", text(results));
+}
+
+fn sheet(results: &Results, name: &str) -> Vec<String> {
+    let file = sheets::files(results).unwrap().into_iter().find(|file| file.name == name).unwrap();
+    String::from_utf8(file.bytes).unwrap().lines().map(String::from).collect()
+}
+
+fn chart_names(results: &Results) -> String {
+    chart::all(&Study::new(results)).into_iter().map(|chart| chart.name).collect::<Vec<_>>().join(" ")
+}
+
+fn chart_text(results: &Results, name: &str) -> String {
+    let chart = chart::all(&Study::new(results)).into_iter().find(|chart| chart.name == name).unwrap();
+    chart.canvas.text_boxes().iter().map(|text| text.0).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn the_printed_report_keeps_to_its_width_and_holds_no_control_characters() {
+    for (name, results) in gallery() {
+        for line in text(&results).lines() {
+            assert!(words::columns(line) <= COLUMNS as f64, "{name}: {line}");
+            assert!(!line.contains(char::is_control), "{name}: {line}");
+        }
+    }
+}
+
+#[test]
+fn findings_tell_a_clear_effect_from_a_doubtful_one_and_from_none() {
+    let duel = fixture::duel();
+    assert_says(
+        &duel,
+        "shields splinter: party win rate +13.6 points (+12.6 to +14.6), 71.1% against 57.4%.",
+    );
+    assert_says(&duel, "a rule that never applies: identical to the baseline in every fight.");
+    assert_says(&duel, "a tiny tweak: too close to call");
+    assert_says(&duel, "10,000 fights for each result, seed 1, 95% intervals. Assumes: side initiative;");
+}
+
+#[test]
+fn a_sweep_s_finding_names_only_the_axes_that_matter() {
+    let dodge = fixture::dodge_caps();
+    assert_says(&dodge, "0.0 to +59.2 points, greatest at move dodge cap 99 and party Move 27");
+    assert_says(&dodge, "AC bonus: party win rate -5.8 to +29.9 points, greatest at party Move 27");
+    assert_says(&dodge, "identical at 6 of 42 settings");
+    assert_says(&dodge, "36 of 168 rows are shown; summary.csv has them all.");
+}
+
+#[test]
+fn stalemates_get_a_column_only_where_they_occur() {
+    let mut duel = fixture::duel();
+    assert!(!prose(&duel).contains("stalemate"));
+    duel.cells[2].metrics[Metric::Stalemate as usize] = fixture::rate(0.01, 1e4);
+    assert_says(&duel, "stalemate");
+}
+
+#[test]
+fn a_median_life_is_given_only_where_few_ended_first() {
+    let wear = fixture::weapon_survival();
+    assert_says(
+        &wear,
+        "drill, Fighter's weapon: half are ruined after 10 attacks at Fighter weapon quality 1",
+    );
+    assert_says(&wear, "real fights, Fighter's weapon: by the end 86.8% are ruined");
+    assert!(!prose(&wear).contains("drill:"));
+    assert!(chart_text(&wear, "survival-weapon-attacks").contains("real fights: ended first"));
+}
+
+#[test]
+fn the_end_of_a_drill_is_not_drawn_as_a_cliff() {
+    let mut results = study(&["drill"], vec![], 100, |_, _| 0.0);
+    let mut wear = curve("weapon", "attacks", 10, 0.02, 0.0);
+    let last = &mut wear.steps[10];
+    (last.ended, last.surviving.value) = (last.surviving.value, 0.0);
+    (results.cells[0].drill, results.cells[0].curves) = (true, vec![wear]);
+    assert_eq!(chart_names(&results), "survival-weapon-attacks");
+    assert!(!chart_text(&results, "survival-weapon-attacks").contains("Ended"));
+}
+
+#[test]
+fn csv_text_is_guarded_from_spreadsheets_and_numbers_are_not() {
+    let axes = vec![axis("party.*.attack_bonus", [-1]), axis("party.*.hd", ["-1d4"])];
+    let results = study(&["=SUM(A1)", "+1, sword"], axes, 100, |variant, _| -(variant as f64));
+    let summary = sheet(&results, "summary.csv");
+    assert!(summary[0].starts_with("variant,party.*.attack_bonus,party.*.hd,fights,win_rate,win_rate_low,"));
+    assert!(summary[1].starts_with("'=SUM(A1),-1,'-1d4,100,0.500000,") && summary[1].ends_with(",fight"));
+    let comparison = &sheet(&results, "comparison.csv")[1];
+    assert_eq!(comparison, "\"'+1, sword\",-1,'-1d4,baseline,win_rate,-0.230000,-0.330000,-0.130000");
+}
+
+#[test]
+fn a_comparison_along_the_sweep_is_against_its_paths() {
+    let mut results = fixture::weapon_survival();
+    results.comparisons = vec![Comparison { axis: Some(0), ..results.comparisons[1].clone() }];
+    let against = "real fights,2,4,\"party.Fighter.weapon.quality, party.Fighter.armor.quality\",win_rate,";
+    assert!(sheet(&results, "comparison.csv")[1].starts_with(against));
+}
+
+#[test]
+fn every_row_has_every_cause_and_an_empty_sheet_keeps_its_header() {
+    let mut duel = fixture::duel();
+    duel.cells[1].combatants[0].deaths_by_cause = vec![("fire".into(), 0.25)];
+    let combatants = sheet(&duel, "combatants.csv");
+    assert!(combatants[0].ends_with(",killed_by_damage,killed_by_poison,killed_by_defeat,killed_by_fire"));
+    assert!(combatants[2].ends_with(",0.000000,0.000000,0.000000,0.250000"));
+    let header = "variant,side,combatant,item,unit,at,surviving,low,high,ruined,ended";
+    assert_eq!(sheet(&duel, "survival.csv"), [header]);
+    let rules = ["by the book,wear,changes,1.500000", "by the book,wear,notches,0.250000"];
+    assert_eq!(sheet(&duel, "rules.csv")[1..3], rules);
+}
+
+#[test]
+fn charts_follow_the_data() {
+    let deaths = "deaths-by-count deaths-by-cause";
+    assert_eq!(chart_names(&fixture::save_or_die()), format!("mean_deaths difference {deaths}"));
+    let grid = "win_rate win_rate-lines difference difference-lines";
+    assert_eq!(chart_names(&fixture::dodge_caps()), format!("{grid} {deaths}"));
+    let bloodless_twins = study(&["a", "b"], vec![], 100, |_, _| 30.0);
+    assert_eq!(chart_names(&bloodless_twins), "win_rate");
+}
+
+#[test]
+fn a_chart_says_which_slice_of_a_sweep_it_shows() {
+    assert!(chart_text(&fixture::dodge_caps(), "deaths-by-cause").contains("by cause, at move dodge cap 3"));
+}
+
+#[test]
+fn no_text_on_any_chart_is_clipped_or_overlaps() {
+    for (name, results) in gallery() {
+        for chart in chart::all(&Study::new(&results)) {
+            let (boxes, name) = (chart.canvas.text_boxes(), format!("{name}/{}", chart.name));
+            for (index, (text, from, to)) in boxes.iter().enumerate() {
+                let inside = from.0 >= 0.0 && from.1 >= 0.0 && to.0 <= WIDTH && to.1 <= chart.canvas.bottom;
+                assert!(inside, "{name}: {text:?} is clipped");
+                for (other, start, end) in &boxes[..index] {
+                    let apart = to.0 <= start.0 || end.0 <= from.0 || to.1 <= start.1 || end.1 <= from.1;
+                    assert!(apart, "{name}: {text:?} overlaps {other:?}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn every_shape_of_results_gives_sound_files() {
+    for (name, results) in gallery() {
+        for file in files(&results).unwrap() {
+            if file.name.ends_with(".png") {
+                let mut reader = png::Decoder::new(file.bytes.as_slice()).read_info().unwrap();
+                reader.next_frame(&mut vec![0; reader.output_buffer_size()]).unwrap();
+            } else if file.name.ends_with(".svg") {
+                let svg = String::from_utf8(file.bytes).unwrap();
+                assert!(svg.starts_with("<svg width=\"900\"") && svg.ends_with("</svg>\n"), "{name}");
+                assert!(
+                    !svg.contains(|c: char| c.is_control() && c != '\n') && !svg.contains("<long>"),
+                    "{name}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn files_are_the_same_at_any_thread_count() {
+    let [one, three] = [1, 3].map(|threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| files(&fixture::werewolf()).unwrap())
+    });
+    assert!(one == three);
+}
+
+/// For judging changes by eye: `cargo test --lib gallery -- --ignored`.
+#[test]
+#[ignore = "writes files to look at"]
+fn the_gallery_is_written_under_target() {
+    for (name, results) in gallery() {
+        let mut files = files(&results).unwrap();
+        files.push(OutputFile { name: "report.txt".into(), bytes: text(&results).into() });
+        save(&std::path::Path::new("target/gallery").join(name), &files).unwrap();
+    }
+}

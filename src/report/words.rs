@@ -1,0 +1,105 @@
+//! The report's vocabulary, and fitting text into a width.
+
+use unicode_width::UnicodeWidthStr;
+
+use super::number::grouped;
+use crate::estimate::{Metric, Results};
+
+/// What one trial is.
+pub(super) fn trial(results: &Results) -> &'static str {
+    if results.series { "series" } else { "fight" }
+}
+
+pub(super) fn trials(results: &Results) -> &'static str {
+    if results.series { "series" } else { "fights" }
+}
+
+/// A metric's name in a sentence.
+pub(super) fn metric(results: &Results, metric: Metric) -> String {
+    let name = match metric {
+        Metric::Win if results.series => "chance of winning every fight",
+        Metric::Win => "party win rate",
+        Metric::Loss => "party loss rate",
+        Metric::Stalemate => "stalemate rate",
+        Metric::Retreat => "retreat rate",
+        Metric::Tpk => "chance of a total party kill",
+        Metric::AnyDeath => "chance of a party death",
+        Metric::Deaths => "party deaths",
+        Metric::Rounds => "rounds",
+        Metric::HpLost => "party hit points lost",
+        Metric::MonstersSlain => "monsters slain",
+    };
+    if metric.is_rate() { name.into() } else { format!("{name} per {}", trial(results)) }
+}
+
+/// The sample size, the seed and the assumptions, which every report states.
+pub(super) fn small_print(results: &Results) -> String {
+    let unit = if results.trials == 1 { trial(results) } else { trials(results) };
+    let each = if results.cells.len() > 1 { " for each result" } else { "" };
+    let sample = format!("{} {unit}{each}, seed {}, 95% intervals.", grouped(results.trials), results.seed);
+    match results.assumptions.as_slice() {
+        [] => sample,
+        assumptions => format!("{sample} Assumes: {}.", assumptions.join("; ")),
+    }
+}
+
+pub(super) fn capitalized(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// One line without the characters that would break an SVG or drive a terminal.
+pub(super) fn clean(text: &str) -> String {
+    let unfit = |c: char| {
+        c.is_control()
+            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+    };
+    text.replace(unfit, " ").split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// The width of `text` in a terminal.
+pub(super) fn columns(text: &str) -> f64 {
+    text.width() as f64
+}
+
+/// Cuts the middle out of `text` until it fits: similar names tend to differ at their ends.
+pub(super) fn shorten(text: &str, width: f64, measure: impl Fn(&str) -> f64) -> String {
+    let text = clean(text);
+    if measure(&text) <= width {
+        return text;
+    }
+    let letters: Vec<char> = text.chars().collect();
+    let keeping = |kept: usize| -> String {
+        let (head, tail) = (&letters[..kept - kept / 3], &letters[letters.len() - kept / 3..]);
+        head.iter().chain(&['…']).chain(tail).collect()
+    };
+    keeping((1..letters.len()).take_while(|&kept| measure(&keeping(kept)) <= width).count())
+}
+
+/// Breaks `text` between words into at most `most` lines, shortening what still does not fit.
+pub(super) fn wrap(text: &str, width: f64, most: usize, measure: impl Fn(&str) -> f64) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in clean(text).split_whitespace() {
+        let full = lines.len() >= most;
+        match lines.last_mut() {
+            Some(line) if full || measure(&format!("{line} {word}")) <= width => line.extend([" ", word]),
+            _ => lines.push(word.into()),
+        }
+    }
+    lines.iter().map(|line| shorten(line, width, &measure)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shortened_names_keep_the_end_that_tells_them_apart() {
+        assert_eq!(shorten("dodging with a cap of 12", 13.0, columns), "dodging …f 12");
+    }
+
+    #[test]
+    fn wrapping_drops_control_characters_and_keeps_to_its_lines() {
+        assert_eq!(wrap("one\u{1b}two\nthree four five", 9.0, 2, columns), ["one two", "three …ve"]);
+    }
+}
