@@ -1,8 +1,33 @@
 //! A Monte Carlo balance simulator for old-school fantasy role-playing games.
+//!
+//! Load a [`Scenario`], override what you like, run it, and read the [`Results`]:
+//!
+//! ```
+//! let results = hitdice::Scenario::open("werewolf")?.set("fights", 1000)?.run()?;
+//! for cell in results.cells() {
+//!     let wins = cell.estimate("win_rate").unwrap();
+//!     assert!(wins.low <= wins.value && wins.value <= wins.high);
+//!     println!("{}: {:.1}%", cell.variant(), wins.value * 100.0);
+//! }
+//! # Ok::<(), hitdice::Error>(())
+//! ```
 
+mod cli;
 mod estimate;
+mod fight;
 mod input;
 mod lang;
 mod limits;
 mod load;
+mod plan;
 mod report;
+mod run;
+mod scenario;
+mod tally;
+mod tell;
+
+#[doc(hidden)]
+pub use cli::main as command_line;
+pub use estimate::{Cell, Estimate, Results};
+pub use input::Error;
+pub use scenario::Scenario;

@@ -1,5 +1,8 @@
 //! The measures taken of every fight.
 
+use super::Results;
+use crate::tally::FIXED_MEASURES;
+
 /// A measure of one fight, or of one whole series.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Metric {
@@ -11,42 +14,72 @@ pub(crate) enum Metric {
     AnyDeath,
     Deaths,
     Rounds,
-    HpLost,
+    DamageTaken,
     MonstersSlain,
+    /// One of the results' `extras`.
+    Extra {
+        index: usize,
+        rate: bool,
+    },
 }
 
+/// A measure that only a series has, or one of the user's own.
+#[derive(Clone, Debug)]
+pub(crate) struct Extra {
+    pub column: String,
+    /// Its name in a sentence.
+    pub words: String,
+    pub rate: bool,
+    /// What its tally is divided by.
+    pub scale: f64,
+    /// It can be below zero.
+    pub signed: bool,
+}
+
+#[rustfmt::skip]
+const COLUMNS: [&str; FIXED_MEASURES] = [
+    "win_rate", "loss_rate", "stalemate_rate", "retreat_rate", "tpk_rate", "any_death_rate", "mean_deaths",
+    "mean_rounds", "mean_damage_taken", "mean_monsters_slain",
+];
+
 impl Metric {
-    /// In the order of the CSV columns, which is also that of `as usize`.
-    pub const ALL: [Self; 10] = [
-        Self::Win,
-        Self::Loss,
-        Self::Stalemate,
-        Self::Retreat,
-        Self::Tpk,
-        Self::AnyDeath,
-        Self::Deaths,
-        Self::Rounds,
-        Self::HpLost,
-        Self::MonstersSlain,
+    /// Those that every run has, in the order of the CSV columns.
+    #[rustfmt::skip]
+    pub const ALL: [Self; FIXED_MEASURES] = [
+        Self::Win, Self::Loss, Self::Stalemate, Self::Retreat, Self::Tpk, Self::AnyDeath, Self::Deaths,
+        Self::Rounds, Self::DamageTaken, Self::MonstersSlain,
     ];
 
-    pub fn column(self) -> &'static str {
+    /// Its position among a cell's figures.
+    pub fn index(self) -> usize {
         match self {
-            Self::Win => "win_rate",
-            Self::Loss => "loss_rate",
-            Self::Stalemate => "stalemate_rate",
-            Self::Retreat => "retreat_rate",
-            Self::Tpk => "tpk_rate",
-            Self::AnyDeath => "any_death_rate",
-            Self::Deaths => "mean_deaths",
-            Self::Rounds => "mean_rounds",
-            Self::HpLost => "mean_hp_lost",
-            Self::MonstersSlain => "mean_monsters_slain",
+            Self::Extra { index, .. } => FIXED_MEASURES + index,
+            _ => Self::ALL.iter().position(|metric| *metric == self).unwrap_or(0),
         }
     }
 
     /// A rate is the share of fights in which something happened; the others are means.
     pub fn is_rate(self) -> bool {
-        self as usize <= Self::AnyDeath as usize
+        match self {
+            Self::Extra { rate, .. } => rate,
+            _ => self.index() <= Self::AnyDeath.index(),
+        }
+    }
+}
+
+impl Results {
+    /// Every metric of this run, in the order of the CSV columns.
+    pub(crate) fn metrics(&self) -> Vec<Metric> {
+        let extras =
+            self.extras.iter().enumerate().map(|(index, extra)| Metric::Extra { index, rate: extra.rate });
+        Metric::ALL.into_iter().chain(extras).collect()
+    }
+
+    pub(crate) fn extra(&self, metric: Metric) -> Option<&Extra> {
+        self.extras.get(metric.index().checked_sub(FIXED_MEASURES)?)
+    }
+
+    pub(crate) fn column(&self, metric: Metric) -> &str {
+        self.extra(metric).map_or_else(|| COLUMNS[metric.index()], |extra| &extra.column)
     }
 }

@@ -1,8 +1,14 @@
 //! Turns integer tallies into figures with 95% intervals.
 
+mod curves;
+mod figures;
+mod interval;
 mod metric;
+mod outline;
 mod results;
+mod view;
 
-pub(crate) use metric::Metric;
-pub use results::{Estimate, Results};
+pub(crate) use metric::{Extra, Metric};
 pub(crate) use results::*;
+pub use results::{Estimate, Results};
+pub use view::Cell;

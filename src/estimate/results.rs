@@ -1,6 +1,6 @@
 //! What a run found: the figures that reports are made from.
 
-use super::Metric;
+use super::{Extra, Metric};
 
 /// A figure and its 95% interval.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,6 +25,8 @@ pub struct Results {
     pub(crate) series: bool,
     /// The measure that findings and charts lead with.
     pub(crate) headline: Metric,
+    /// The measures that follow those of `Metric::ALL`.
+    pub(crate) extras: Vec<Extra>,
     /// The first is the baseline.
     pub(crate) variants: Vec<String>,
     pub(crate) axes: Vec<Axis>,
@@ -61,7 +63,7 @@ pub(crate) struct CellResult {
     pub point: Vec<usize>,
     /// Nobody is hurt in a drill, so only its survival curves say anything.
     pub drill: bool,
-    /// In the order of `Metric::ALL`.
+    /// In the order of `Results::metrics`.
     pub metrics: Vec<Estimate>,
     /// The share of trials in which 0, 1, 2... of the party died.
     pub death_counts: Vec<f64>,
@@ -77,7 +79,7 @@ pub(crate) struct Comparison {
     pub rival: usize,
     /// `None` against the baseline variant; else the axis whose previous step is the rival.
     pub axis: Option<usize>,
-    /// In the order of `Metric::ALL`.
+    /// In the order of `Results::metrics`.
     pub differences: Vec<Estimate>,
     /// No measure differed in any fight.
     pub identical: bool,
@@ -89,6 +91,8 @@ pub(crate) struct CombatantResult {
     /// `party` or `monsters`.
     pub side: &'static str,
     pub name: String,
+    /// Its deaths are not the party's.
+    pub summoned: bool,
     /// The mean number of members in a trial.
     pub count: f64,
     pub death_rate: Estimate,
@@ -106,7 +110,7 @@ pub(crate) struct Curve {
     pub combatant: String,
     /// `weapon`, `armor`, `shield` or `self`.
     pub item: &'static str,
-    /// `attacks` or `fights`.
+    /// `attacks`, `fights` or `levels`.
     pub unit: &'static str,
     /// Indexed by the number of attacks or fights, from 0.
     pub steps: Vec<CurveStep>,

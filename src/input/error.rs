@@ -56,6 +56,11 @@ impl Error {
         self.0.bad_input
     }
 
+    /// Equal for two errors that say the same of the same place.
+    pub(crate) fn identity(&self) -> (String, Option<usize>) {
+        (self.0.message.clone(), self.0.place.as_ref().map(|place| place.start))
+    }
+
     pub(crate) fn as_warning(&self) -> String {
         self.render(Level::WARNING)
     }
@@ -64,7 +69,8 @@ impl Error {
         let mut group = Group::with_title(level.primary_title(&self.0.message));
         if let Some(place) = &self.0.place {
             let caret = AnnotationKind::Primary.span(place.first_line());
-            group = group.element(Snippet::source(&place.source.text).path(&place.source.name).annotation(caret));
+            group =
+                group.element(Snippet::source(&place.source.text).path(&place.source.name).annotation(caret));
         }
         group = group.elements(self.0.help.iter().map(|help| Level::HELP.message(help)));
         Renderer::plain().render(&[group])

@@ -3,7 +3,8 @@
 /// The form in which keys, rule names and tags are compared: `Long_Sword` and `long sword` are `long-sword`.
 pub(crate) fn fold(name: &str) -> String {
     let lower = name.to_lowercase();
-    let words = lower.split(|c: char| c == '_' || c == '-' || c.is_whitespace()).filter(|word| !word.is_empty());
+    let words =
+        lower.split(|c: char| c == '_' || c == '-' || c.is_whitespace()).filter(|word| !word.is_empty());
     words.map(|word| if word == "armour" { "armor" } else { word }).collect::<Vec<_>>().join("-")
 }
 

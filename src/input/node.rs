@@ -151,9 +151,18 @@ impl Node {
 
     pub fn choice<T: Copy>(&self, what: &str, choices: &[(&str, T)]) -> Result<T> {
         let names = || choices.iter().map(|(name, _)| *name);
-        let typed = self.as_text().ok_or_else(|| self.expected(&format!("one of {}", names::quoted(names()))))?;
+        let typed =
+            self.as_text().ok_or_else(|| self.expected(&format!("one of {}", names::quoted(names()))))?;
         let found = choices.iter().find(|(name, _)| names::fold(name) == names::fold(typed));
-        found.map(|(_, choice)| *choice).ok_or_else(|| self.error(format!("unknown {what} `{typed}`")).suggest(typed, names()))
+        found
+            .map(|(_, choice)| *choice)
+            .ok_or_else(|| self.error(format!("unknown {what} `{typed}`")).suggest(typed, names()))
+    }
+
+    /// The value as `--set` takes it.
+    pub fn as_toml(&self) -> String {
+        // A number from a range such as "1..10" has the whole range for its place.
+        if let Value::Int(number) = self.value { number.to_string() } else { self.place.text().to_owned() }
     }
 
     /// Tables merge and other values replace.
@@ -232,7 +241,9 @@ impl Table {
     pub fn allow(&self, owner: &str, keys: &[&str]) -> Result<()> {
         let ids: Vec<String> = keys.iter().map(|key| names::fold(key)).collect();
         match self.entries.iter().find(|entry| !ids.contains(&entry.id)) {
-            Some(stray) => Err(stray.error(format!("unknown key `{}` in {owner}", stray.key)).suggest(&stray.key, keys)),
+            Some(stray) => {
+                Err(stray.error(format!("unknown key `{}` in {owner}", stray.key)).suggest(&stray.key, keys))
+            }
             None => Ok(()),
         }
     }
@@ -246,7 +257,9 @@ impl fmt::Display for Node {
             Value::Int(number) => number.fmt(f),
             Value::Float(number) => number.fmt(f),
             Value::Text(text) => f.write_str(text),
-            Value::List(list) => write!(f, "[{}]", list.iter().map(Node::to_string).collect::<Vec<_>>().join(", ")),
+            Value::List(list) => {
+                write!(f, "[{}]", list.iter().map(Node::to_string).collect::<Vec<_>>().join(", "))
+            }
             Value::Table(table) => {
                 let pairs: Vec<_> = table.entries.iter().map(|e| format!("{} = {}", e.key, e.node)).collect();
                 write!(f, "{{ {} }}", pairs.join(", "))

@@ -23,7 +23,9 @@ fn convert(source: &Arc<Source>, value: Spanned<DeValue<'_>>, shift: usize) -> R
     let too_large = || Error::at(&place, "this number is too large");
     let value = match value.into_inner() {
         DeValue::Boolean(truth) => Value::Bool(truth),
-        DeValue::Integer(n) => Value::Int(i64::from_str_radix(n.as_str(), n.radix()).map_err(|_| too_large())?),
+        DeValue::Integer(n) => {
+            Value::Int(i64::from_str_radix(n.as_str(), n.radix()).map_err(|_| too_large())?)
+        }
         DeValue::Float(n) => Value::Float(n.as_str().parse().map_err(|_| too_large())?),
         DeValue::String(text) => Value::Text(text.into_owned()),
         DeValue::Datetime(_) => Value::Text(place.text().to_owned()),
@@ -56,7 +58,8 @@ fn explain(source: &Arc<Source>, error: &toml::de::Error) -> Error {
     let line = source.text[line_start..].lines().next().unwrap_or_default();
     let error = Error::at(&place, format!("this is not valid TOML: {}", error.message()));
     let value = line.split_once('=').map_or("", |(_, value)| value.trim());
-    let has_dice = place.text().to_lowercase().contains('d') && place.text().contains(|c: char| c.is_ascii_digit());
+    let has_dice =
+        place.text().to_lowercase().contains('d') && place.text().contains(|c: char| c.is_ascii_digit());
     let help = if line.contains(['“', '”', '‘', '’', '„']) {
         "this line has curly quotes, as a word processor types them; retype them as straight quotes (\")"
     } else if line.contains(['\u{a0}', '\u{200b}', '\u{202f}', '\u{feff}']) {

@@ -47,7 +47,12 @@ pub(crate) enum Form {
     Field(Box<Expr>, Name),
     Index(Box<Expr>, Box<Expr>),
     Call(Name, Vec<Expr>),
-    Dice { count: Box<Expr>, sides: Box<Expr>, keep: i16, explode: bool },
+    Dice {
+        count: Box<Expr>,
+        sides: Box<Expr>,
+        keep: i16,
+        explode: bool,
+    },
     Not(Box<Expr>),
     Binary(Op, Box<Expr>, Box<Expr>),
     /// A tag test; the right side is a word or a parameter.

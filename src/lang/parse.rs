@@ -6,15 +6,40 @@ use crate::input::{Error, Node, Result, Value, names};
 use crate::limits;
 
 const KEYWORDS: &[&str] = &[
-    "if", "else", "let", "for", "each", "in", "and", "or", "not", "is", "where", "when", "order", "by",
-    "descending", "shuffled", "limit", "budget", "true", "false",
+    "if",
+    "else",
+    "let",
+    "for",
+    "each",
+    "in",
+    "and",
+    "or",
+    "not",
+    "is",
+    "where",
+    "when",
+    "order",
+    "by",
+    "descending",
+    "shuffled",
+    "limit",
+    "budget",
+    "true",
+    "false",
 ];
 
 /// Operators from the loosest to the tightest. `not` binds just above the comparisons.
 const LEVELS: [&[(&str, Op)]; 5] = [
     &[("or", Op::Or)],
     &[("and", Op::And)],
-    &[("==", Op::Equal), ("!=", Op::Unequal), ("<", Op::Less), ("<=", Op::AtMost), (">", Op::Greater), (">=", Op::AtLeast)],
+    &[
+        ("==", Op::Equal),
+        ("!=", Op::Unequal),
+        ("<", Op::Less),
+        ("<=", Op::AtMost),
+        (">", Op::Greater),
+        (">=", Op::AtLeast),
+    ],
     &[("+", Op::Add), ("-", Op::Subtract)],
     &[("*", Op::Multiply), ("/", Op::Divide), ("%", Op::Remainder)],
 ];
@@ -36,7 +61,10 @@ pub(crate) fn parse_expression(node: &Node) -> Result<Expr> {
         }
         Value::Bool(truth) => Form::Truth(*truth),
         Value::Int(_) => Form::Number(node.int(-limits::NUMBER..=limits::NUMBER)?),
-        _ => Form::Number(node.int(-limits::NUMBER..=limits::NUMBER).map_err(|_| node.expected("a whole number or dice"))?),
+        _ => Form::Number(
+            node.int(-limits::NUMBER..=limits::NUMBER)
+                .map_err(|_| node.expected("a whole number or dice"))?,
+        ),
     };
     Ok(Expr { form, span: Span { string: node.place.clone(), start: 0, end: node.place.text().len() } })
 }
@@ -121,7 +149,9 @@ impl Parser {
     fn deepen(&mut self) -> Result<()> {
         self.depth += 1;
         if self.depth > limits::NESTING {
-            return Err(self.span().error(format!("this is nested or chained more than {} deep", limits::NESTING)));
+            return Err(self
+                .span()
+                .error(format!("this is nested or chained more than {} deep", limits::NESTING)));
         }
         Ok(())
     }
@@ -238,7 +268,10 @@ impl Parser {
         let mut chained = 0;
         while let Some((_, op)) = operators.iter().find(|(sign, _)| self.sees(sign)) {
             if level == COMPARISONS && chained > 0 {
-                return Err(self.span().error("comparisons cannot be chained").help("write `a < b and b < c`"));
+                return Err(self
+                    .span()
+                    .error("comparisons cannot be chained")
+                    .help("write `a < b and b < c`"));
             }
             self.at += 1;
             chained += 1;
@@ -265,7 +298,8 @@ impl Parser {
 
     fn signed(&mut self) -> Result<Expr> {
         let start = self.span();
-        let Some(op) = [("-", Op::Subtract), ("+", Op::Add)].into_iter().find(|(sign, _)| self.eat(sign)) else {
+        let Some(op) = [("-", Op::Subtract), ("+", Op::Add)].into_iter().find(|(sign, _)| self.eat(sign))
+        else {
             return self.postfix();
         };
         let zero = self.node(&start, Form::Number(0));
@@ -297,7 +331,11 @@ impl Parser {
             Kind::Die | Kind::Percentile => return self.dice(Expr { form: Form::Number(1), span: start }),
             Kind::Number(_) | Kind::Sign("(") => {
                 let value = self.number_or_bracket()?;
-                return if matches!(self.peek(), Kind::Die | Kind::Percentile) { self.dice(value) } else { Ok(value) };
+                return if matches!(self.peek(), Kind::Die | Kind::Percentile) {
+                    self.dice(value)
+                } else {
+                    Ok(value)
+                };
             }
             Kind::Quoted(word) => {
                 self.at += 1;
@@ -308,7 +346,11 @@ impl Parser {
             _ if self.eat("if") => {
                 let (test, then) = (self.expression()?, self.braced(Self::expression)?);
                 self.expect("else")?;
-                let otherwise = if self.sees("if") { self.nested(Self::primary)? } else { self.braced(Self::expression)? };
+                let otherwise = if self.sees("if") {
+                    self.nested(Self::primary)?
+                } else {
+                    self.braced(Self::expression)?
+                };
                 Form::If(Box::new([test, then, otherwise]))
             }
             _ => {

@@ -48,10 +48,13 @@ pub(super) fn tokenize(text: &str, string: &Place) -> Result<Vec<Token>> {
         } else if next.is_ascii_digit() {
             let length = run(&|c| c.is_ascii_digit());
             if rest[length..].starts_with('.') {
-                return Err(span(length + 1).error("only whole numbers are allowed").help("for half of x, write x / 2"));
+                return Err(span(length + 1)
+                    .error("only whole numbers are allowed")
+                    .help("for half of x, write x / 2"));
             }
             let number = rest[..length].parse().ok().filter(|number| *number <= limits::NUMBER);
-            let too_large = || span(length).error(format!("this number is over the limit of {}", limits::NUMBER));
+            let too_large =
+                || span(length).error(format!("this number is over the limit of {}", limits::NUMBER));
             (Kind::Number(number.ok_or_else(too_large)?), length)
         } else if let Some(die) = die(rest) {
             die

@@ -6,7 +6,10 @@ use super::draft::Draft;
 use super::in_force::InForce;
 use super::layers::Layers;
 use super::path::Reach;
-use super::{Applied, Combat, Combatant, Documents, Encounters, Item, Library, MONSTERS, PARTY, Rule, SIDES, Series, Shelf};
+use super::{
+    Applied, Combat, Combatant, Documents, Encounters, Item, Library, MONSTERS, PARTY, Rule, SIDES, Series,
+    Shelf,
+};
 use crate::input::{Entry, Error, Node, Place, Result, Table, Value, names};
 use crate::limits;
 
@@ -37,7 +40,13 @@ pub(crate) struct Summons {
 }
 
 impl Cell {
-    pub(super) fn read(draft: &Draft, documents: &Documents, variant: usize, point: &[usize], reach: &mut Reach) -> Result<Self> {
+    pub(super) fn read(
+        draft: &Draft,
+        documents: &Documents,
+        variant: usize,
+        point: &[usize],
+        reach: &mut Reach,
+    ) -> Result<Self> {
         let library = Library::new(&draft.tables, &documents.beside)?;
         let rules = draft.rules.resolve(&library, reach)?;
         let combat = Combat::read(draft.tables.read("combat", Node::table)?.unwrap_or(&Table::default()))?;
@@ -82,14 +91,19 @@ impl Cell {
 
     /// Everyone who can take part, at every level.
     pub fn combatants(&self) -> impl Iterator<Item = &Combatant> {
-        self.sides.iter().chain(&self.careers).flatten().chain(self.summons.iter().map(|summons| &summons.combatant))
+        self.sides
+            .iter()
+            .chain(&self.careers)
+            .flatten()
+            .chain(self.summons.iter().map(|summons| &summons.combatant))
     }
 
     /// The procedure's settings and what is left out of it, in short phrases.
     pub fn assumptions(&self) -> Vec<String> {
         let series = self.series.iter().flat_map(Series::assumptions);
         let lacking = self.combatants().filter(|combatant| !combatant.unsimulated.is_empty());
-        let lacking = lacking.map(|combatant| format!("{} without {}", combatant.name, combatant.unsimulated.join(" or ")));
+        let lacking = lacking
+            .map(|combatant| format!("{} without {}", combatant.name, combatant.unsimulated.join(" or ")));
         self.combat.assumptions().into_iter().chain(series).chain(lacking).collect()
     }
 
@@ -117,9 +131,13 @@ impl Cell {
             Some(Encounters::Table { weighted, .. }) => weighted.iter().map(|(entries, _)| entries).collect(),
         };
         let mut monsters = self.sides[MONSTERS].iter().enumerate();
-        match monsters.find(|(index, monster)| monster.most() > 0 && !encounters.iter().any(|entries| entries.contains(index))) {
-            Some((_, idle)) => Err(Error::at(&idle.place, format!("`{}` is in no encounter of the series", idle.name))
-                .help("name it in `encounters` or `table`, or give it count = 0")),
+        match monsters.find(|(index, monster)| {
+            monster.most() > 0 && !encounters.iter().any(|entries| entries.contains(index))
+        }) {
+            Some((_, idle)) => {
+                Err(Error::at(&idle.place, format!("`{}` is in no encounter of the series", idle.name))
+                    .help("name it in `encounters` or `table`, or give it count = 0"))
+            }
             None => Ok(()),
         }
     }
@@ -127,12 +145,18 @@ impl Cell {
     /// A starting value must be for a counter that some rule has, though that rule may be off.
     fn check_counters(&self, library: &Library<'_>) -> Result<()> {
         for combatant in self.combatants() {
-            for (entry, _) in combatant.counters.iter().chain(combatant.items().flat_map(|item| &item.counters)) {
-                let borne = self.combatants().flat_map(|combatant| &combatant.rules).map(|applied| &applied.rule);
+            for (entry, _) in
+                combatant.counters.iter().chain(combatant.items().flat_map(|item| &item.counters))
+            {
+                let borne =
+                    self.combatants().flat_map(|combatant| &combatant.rules).map(|applied| &applied.rule);
                 let rules = library.shipped.rules.values().chain(&library.defined).chain(borne);
-                let known: Vec<&str> = rules.flat_map(|rule| &rule.counters).map(|counter| counter.name.as_str()).collect();
+                let known: Vec<&str> =
+                    rules.flat_map(|rule| &rule.counters).map(|counter| counter.name.as_str()).collect();
                 if !known.contains(&entry.id.replace('-', "_").as_str()) {
-                    return Err(entry.error(format!("no rule has a counter `{}`", entry.key)).suggest(&entry.key, known));
+                    return Err(entry
+                        .error(format!("no rule has a counter `{}`", entry.key))
+                        .suggest(&entry.key, known));
                 }
             }
         }
@@ -142,7 +166,8 @@ impl Cell {
 
 /// An entry's table, with its key for a name unless it has one.
 fn named(entry: &Entry) -> Result<Node> {
-    let mut node = Node::with_key("name", &entry.place, Node::new(Value::Text(entry.key.clone()), &entry.place));
+    let mut node =
+        Node::with_key("name", &entry.place, Node::new(Value::Text(entry.key.clone()), &entry.place));
     entry.node.table()?;
     node.merge(&entry.node);
     Ok(node)
@@ -156,10 +181,14 @@ fn check_side(entries: &[Combatant], side: &str, place: &Place) -> Result<()> {
     }
     let members: i64 = entries.iter().map(|entry| i64::from(entry.most())).sum();
     if members > i64::from(limits::COMBATANTS_A_SIDE) {
-        return Err(Error::at(place, format!("the {side} number {members}, over the limit of {}", limits::COMBATANTS_A_SIDE)));
+        return Err(Error::at(
+            place,
+            format!("the {side} number {members}, over the limit of {}", limits::COMBATANTS_A_SIDE),
+        ));
     }
     if entries.iter().all(|entry| entry.count.as_ref().is_some_and(|count| count.min == 0)) {
-        let count = entries.last().and_then(|entry| entry.count.as_ref()).map(|count| count.expr.span.place());
+        let count =
+            entries.last().and_then(|entry| entry.count.as_ref()).map(|count| count.expr.span.place());
         let can = if members == 0 { "is" } else { "can be" };
         let error = Error::at(count.as_ref().unwrap_or(place), format!("the side `{side}` {can} empty"));
         return Err(error.help(format!("it needs a [[{side}]] entry with a count of 1 or more")));

@@ -85,7 +85,8 @@ impl Combat {
         });
         let initiative = table.read("initiative", |node| node.choice("initiative", &Initiative::CHOICES))?;
         let targeting = table.read("targeting", |node| node.choice("targeting", &Targeting::CHOICES))?;
-        let capture = table.read("defeat", |node| node.choice("defeat", &[("death", false), ("capture", true)]))?;
+        let capture =
+            table.read("defeat", |node| node.choice("defeat", &[("death", false), ("capture", true)]))?;
         Ok(Self {
             initiative: initiative.unwrap_or(Initiative::Side),
             targeting: targeting.unwrap_or(Targeting::Random),

@@ -11,7 +11,8 @@ use crate::lang::{ast, parse_tactic};
 use crate::limits::{self, STAT};
 
 pub(crate) const ABILITIES: [&str; 6] = ["str", "int", "wis", "dex", "con", "cha"];
-const ABILITY_NAMES: [&str; 6] = ["strength", "intelligence", "wisdom", "dexterity", "constitution", "charisma"];
+const ABILITY_NAMES: [&str; 6] =
+    ["strength", "intelligence", "wisdom", "dexterity", "constitution", "charisma"];
 
 /// The five saves of B/X, each with the tags that call for it.
 pub(crate) const SAVE_KINDS: [(&str, &[&str]); 5] = [
@@ -68,7 +69,12 @@ impl Combatant {
         "challenge", "xp", "treasure", "unsimulated", "about", "source", "unverified",
     ];
 
-    pub(super) fn read(layers: &Layers, level: Option<i32>, rules: &InForce<'_>, reach: &mut Reach) -> Result<Self> {
+    pub(super) fn read(
+        layers: &Layers,
+        level: Option<i32>,
+        rules: &InForce<'_>,
+        reach: &mut Reach,
+    ) -> Result<Self> {
         let flat = layers.flatten(rules.library, level, reach)?;
         let table = &flat.table;
         table.allow("a combatant", Self::KEYS)?;
@@ -83,11 +89,14 @@ impl Combatant {
         let level = read_level(&flat, hit_dice)?;
         let prepared = spells::prepare(&flat, level, rules.library)?;
         let items = |slot| {
-            let nodes = table.get(slot).filter(|node| !gear::is_none(node)).map_or(&[][..], Node::one_or_many);
+            let nodes =
+                table.get(slot).filter(|node| !gear::is_none(node)).map_or(&[][..], Node::one_or_many);
             let most = if slot == "weapon" { limits::WEAPONS } else { 1 };
             match nodes.get(most) {
                 Some(extra) => Err(extra.error(format!("`{slot}` holds at most {most}"))),
-                None => nodes.iter().map(|node| Item::read(node, slot, rules.library)).collect::<Result<Vec<_>>>(),
+                None => {
+                    nodes.iter().map(|node| Item::read(node, slot, rules.library)).collect::<Result<Vec<_>>>()
+                }
             }
         };
         let attacks = table.read("attacks", Node::list)?.unwrap_or_default();
@@ -95,7 +104,12 @@ impl Combatant {
         let mut likeness = table.clone();
         likeness.entries.retain(|entry| entry.id != "name" && entry.id != "count");
         let mut combatant = Self {
-            place: table.get("name").or(table.get("kind")).or(table.get("class")).map_or(&layers.place, |node| &node.place).clone(),
+            place: table
+                .get("name")
+                .or(table.get("kind"))
+                .or(table.get("class"))
+                .map_or(&layers.place, |node| &node.place)
+                .clone(),
             count: table.read("count", |node| Formula::read_unsigned(node, limits::COMBATANTS_A_SIDE))?,
             tags: [table.words("tags")?, flat.tags.clone(), vec![names::fold(&name)]].concat(),
             hit_dice,
@@ -117,10 +131,13 @@ impl Combatant {
             counters: gear::counters(table)?,
             treasure: table.read("treasure", |node| Formula::read_unsigned(node, STAT))?,
             next_level_at: None,
-            unsimulated: unsimulated.iter().map(|node| node.text().map(str::to_owned)).collect::<Result<_>>()?,
+            unsimulated: unsimulated
+                .iter()
+                .map(|node| node.text().map(str::to_owned))
+                .collect::<Result<_>>()?,
             typed_tags: [placed_words(table.get("tags"))?, placed_words(table.get("harmed_by"))?],
             warnings: Vec::new(),
-            likeness: Node::new(Value::Table(likeness), &layers.place).to_string(),
+            likeness: format!("{} {:?}", Node::new(Value::Table(likeness), &layers.place), flat.tags),
             name,
         };
         for attack in attacks {
@@ -155,13 +172,21 @@ impl Combatant {
         let two_handed = self.weapons.first().is_some_and(|weapon| weapon.is("two-handed"));
         if let (true, Some(_), Some(shield)) = (two_handed, &self.shield, flat.table.entry("shield")) {
             if flat.given.contains(&shield.id) {
-                self.warn(&shield.place, "has both a two-handed weapon and a shield", "both count; write shield = false to drop it");
+                self.warn(
+                    &shield.place,
+                    "has both a two-handed weapon and a shield",
+                    "both count; write shield = false to drop it",
+                );
             } else {
                 self.shield = None;
             }
         }
         if ["weapon", "attacks", "special", "spells"].iter().all(|key| flat.table.get(key).is_none()) {
-            self.warn(&self.place.clone(), "has no `weapon` or `attacks`, and never attacks", "write attacks = [] if that is meant");
+            self.warn(
+                &self.place.clone(),
+                "has no `weapon` or `attacks`, and never attacks",
+                "write attacks = [] if that is meant",
+            );
         }
         if let Some(place) = &flat.idle_armor {
             let help = "a given `ac` or `aac` includes armour, so change that too; this armour only wears";
@@ -182,10 +207,11 @@ impl Combatant {
         })?;
         let save = table.read("save", |node| self.read_saves(node))?;
         let back_rank = table.read("rank", |node| node.choice("rank", &[("front", 0), ("back", 1)]))?;
-        let challenge = table.read("challenge", |node| match node.as_text().map(str::to_uppercase).as_deref() {
-            Some("A" | "B") => Ok(0),
-            _ => node.int(0..=STAT),
-        })?;
+        let challenge =
+            table.read("challenge", |node| match node.as_text().map(str::to_uppercase).as_deref() {
+                Some("A" | "B") => Ok(0),
+                _ => node.int(0..=STAT),
+            })?;
         let hit_dice = self.hit_dice;
         self.stats.extend([
             ("aac", aac),
@@ -211,7 +237,8 @@ impl Combatant {
         let mut xp = 0;
         if let Some(class) = &flat.class {
             let steps = class.read("xp_to_reach", Node::list)?.unwrap_or_default();
-            let reach = |level: i32| steps.get(level as usize - 1).map(|xp| xp.int(0..=limits::NUMBER)).transpose();
+            let reach =
+                |level: i32| steps.get(level as usize - 1).map(|xp| xp.int(0..=limits::NUMBER)).transpose();
             xp = reach(level)?.unwrap_or(0);
             if level < class.int_or("max_level", 1..=100, TOP_LEVEL)? {
                 self.next_level_at = reach(level + 1)?;
@@ -223,7 +250,9 @@ impl Combatant {
 
     /// Reads `14`, `"14"` or `"5 [14]"` as an ascending armour class.
     fn read_armor_class(&mut self, node: &Node, descending: bool) -> Result<i32> {
-        let Some((outside, inside)) = node.as_text().and_then(|text| text.trim().strip_suffix(']')?.split_once('[')) else {
+        let Some((outside, inside)) =
+            node.as_text().and_then(|text| text.trim().strip_suffix(']')?.split_once('['))
+        else {
             return node.int(-STAT..=STAT).map(|number| if descending { 19 - number } else { number });
         };
         let number = |text: &str| Node::new(Value::Text(text.to_owned()), &node.place).int(-STAT..=STAT);
@@ -239,7 +268,10 @@ impl Combatant {
         let Some(table) = node.as_table() else { return node.int(-STAT..=STAT) };
         table.allow("`save`", &SAVE_KINDS.map(|(kind, _)| kind))?;
         for (shift, (kind, _)) in self.save_shifts.iter_mut().zip(SAVE_KINDS) {
-            *shift = table.get(kind).ok_or_else(|| node.error(format!("these saves lack `{kind}`")))?.int(-STAT..=STAT)?;
+            *shift = table
+                .get(kind)
+                .ok_or_else(|| node.error(format!("these saves lack `{kind}`")))?
+                .int(-STAT..=STAT)?;
         }
         let death = self.save_shifts[0];
         self.save_shifts = self.save_shifts.map(|save| save - death);
@@ -258,40 +290,79 @@ impl Combatant {
         self.tags.extend(implied.into_iter().filter(|(_, holds)| *holds).map(|(tag, _)| tag.to_owned()));
     }
 
-    fn attach_rules(&mut self, table: &Table, spells: &[Node], rules: &InForce<'_>, reach: &mut Reach) -> Result<()> {
+    fn attach_rules(
+        &mut self,
+        table: &Table,
+        spells: &[Node],
+        rules: &InForce<'_>,
+        reach: &mut Reach,
+    ) -> Result<()> {
         let mut attached: Vec<Applied> = Vec::new();
-        let weapons = self.weapons.iter().enumerate().map(|(index, weapon)| (&weapon.special.entries[..], Bearer::Weapon(index)));
-        let attacks = self.attacks.iter().enumerate().map(|(index, attack)| (&attack.special.entries[..], Bearer::Attack(index)));
+        let weapons = self
+            .weapons
+            .iter()
+            .enumerate()
+            .map(|(index, weapon)| (&weapon.special.entries[..], Bearer::Weapon(index)));
+        let attacks = self
+            .attacks
+            .iter()
+            .enumerate()
+            .map(|(index, attack)| (&attack.special.entries[..], Bearer::Attack(index)));
         let worn = [(&self.armor, Bearer::Armor), (&self.shield, Bearer::Shield)];
-        let worn = worn.into_iter().filter_map(|(item, bearer)| Some((&item.as_ref()?.special.entries[..], bearer)));
+        let worn =
+            worn.into_iter().filter_map(|(item, bearer)| Some((&item.as_ref()?.special.entries[..], bearer)));
         let mut refused = Vec::new();
-        for (entries, bearer) in [(table.section("special")?, Bearer::Creature)].into_iter().chain(weapons).chain(worn).chain(attacks) {
+        for (entries, bearer) in [(table.section("special")?, Bearer::Creature)]
+            .into_iter()
+            .chain(weapons)
+            .chain(worn)
+            .chain(attacks)
+        {
             for entry in entries {
                 let (on, params) = switch(entry)?;
                 let applied = rules.attach(&entry.key, &entry.place, &params, reach)?;
                 if applied.as_ref().is_some_and(|applied| !applied.rule.bundle.is_empty()) {
-                    return Err(entry.error(format!("`{}` is a bundle, which only [rules] can turn on", entry.key)));
+                    return Err(
+                        entry.error(format!("`{}` is a bundle, which only [rules] can turn on", entry.key))
+                    );
                 }
                 attached.extend(applied.filter(|_| on).map(|applied| Applied { bearer, ..applied }));
                 refused.extend((bearer == Bearer::Creature).then_some(&entry.id));
             }
         }
-        let applies = |rule: &super::Rule| rule.applies_to.is_empty() || rule.applies_to.iter().any(|(tag, _)| self.tags.contains(tag));
-        let general = rules.on.iter().filter(|on| !on.rule.attached && applies(&on.rule) && !refused.contains(&&on.rule.name));
+        let applies = |rule: &super::Rule| {
+            rule.applies_to.is_empty() || rule.applies_to.iter().any(|(tag, _)| self.tags.contains(tag))
+        };
+        let general = rules
+            .on
+            .iter()
+            .filter(|on| !on.rule.attached && applies(&on.rule) && !refused.contains(&&on.rule.name));
         attached.splice(0..0, general.cloned());
         let potions = table.get("potions").map_or(&[][..], Node::one_or_many);
         let mut stock = Vec::new();
-        for (name, is_potion) in spells.iter().map(|name| (name, false)).chain(potions.iter().map(|name| (name, true))) {
+        for (name, is_potion) in
+            spells.iter().map(|name| (name, false)).chain(potions.iter().map(|name| (name, true)))
+        {
             stock.push((name.text()?.to_owned(), name.place.clone(), 1, is_potion));
         }
-        stock.extend(attached.iter().flat_map(|applied| &applied.rule.grants).map(|(name, place)| (name.clone(), place.clone(), 0, false)));
+        stock.extend(
+            attached
+                .iter()
+                .flat_map(|applied| &applied.rule.grants)
+                .map(|(name, place)| (name.clone(), place.clone(), 0, false)),
+        );
         for (name, place, copies, is_potion) in stock {
             let Some(applied) = rules.attach(&name, &place, &Table::default(), reach)? else { continue };
             if is_potion && applied.rule.action.is_none() {
-                return Err(Error::at(&place, format!("`{name}` has no action, so it cannot be a potion or scroll")));
+                return Err(Error::at(
+                    &place,
+                    format!("`{name}` has no action, so it cannot be a potion or scroll"),
+                ));
             }
             let bearer = if is_potion { Bearer::Pack } else { Bearer::Creature };
-            match attached.iter_mut().find(|old| old.rule.name == applied.rule.name && old.copies.is_some() && old.bearer == bearer) {
+            match attached.iter_mut().find(|old| {
+                old.rule.name == applied.rule.name && old.copies.is_some() && old.bearer == bearer
+            }) {
                 Some(old) => old.copies = old.copies.map(|old| old + copies),
                 None => attached.push(Applied { copies: Some(copies), bearer, ..applied }),
             }
@@ -302,10 +373,20 @@ impl Combatant {
 }
 
 /// A number that can be given two ways. `read` is told whether it has the second, descending one.
-fn either(table: &Table, up: &str, down: &str, mut read: impl FnMut(&Node, bool) -> Result<i32>) -> Result<Option<i32>> {
-    match (table.read(up, |node| read(node, false))?, table.read(down, |node| read(node, true))?, table.get(down)) {
+fn either(
+    table: &Table,
+    up: &str,
+    down: &str,
+    mut read: impl FnMut(&Node, bool) -> Result<i32>,
+) -> Result<Option<i32>> {
+    match (
+        table.read(up, |node| read(node, false))?,
+        table.read(down, |node| read(node, true))?,
+        table.get(down),
+    ) {
         (Some(given), Some(implied), Some(node)) if given != implied => {
-            let message = format!("`{down}` and `{up}` disagree: this `{down}` means {up} = {implied}, not {given}");
+            let message =
+                format!("`{down}` and `{up}` disagree: this `{down}` means {up} = {implied}, not {given}");
             Err(node.error(message).help("give only one of them; they add up to 19"))
         }
         (up, down, _) => Ok(up.or(down)),
@@ -314,9 +395,9 @@ fn either(table: &Table, up: &str, down: &str, mut read: impl FnMut(&Node, bool)
 
 fn read_level(flat: &Flat, hit_dice: HitDice) -> Result<i32> {
     match flat.table.entry("level") {
-        Some(level) if flat.class.is_none() && flat.table.get("spells").is_none() => {
-            Err(level.error("`level` needs a `class`, or `spells` to cast at that level").help("for a stat line, give `hd`"))
-        }
+        Some(level) if flat.class.is_none() && flat.table.get("spells").is_none() => Err(level
+            .error("`level` needs a `class`, or `spells` to cast at that level")
+            .help("for a stat line, give `hd`")),
         Some(level) => level.node.int(1..=100),
         None => Ok(if flat.class.is_some() { 1 } else { hit_dice.whole }),
     }
@@ -336,7 +417,9 @@ pub(super) fn spread_abilities(entry: &Entry) -> Entry {
     };
     let entries = match &entry.node.value {
         Value::Table(table) => table.entries.iter().map(short).collect(),
-        Value::List(list) if list.len() == 6 => ABILITIES.iter().zip(list).map(|(name, node)| score(name, node)).collect(),
+        Value::List(list) if list.len() == 6 => {
+            ABILITIES.iter().zip(list).map(|(name, node)| score(name, node)).collect()
+        }
         _ => ABILITIES.iter().map(|name| score(name, &entry.node)).collect(),
     };
     Entry { node: Node::new(Value::Table(Table { entries }), &entry.node.place), ..entry.clone() }

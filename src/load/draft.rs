@@ -44,7 +44,8 @@ impl Draft {
 
     fn apply_to_side(&mut self, side: usize, over: &Entry, reach: &mut Reach) -> Result<()> {
         let Some(by_name) = over.node.as_table() else {
-            let list = over.node.as_list().ok_or_else(|| over.node.expected(&format!("[[{}]] tables", over.id)))?;
+            let list =
+                over.node.as_list().ok_or_else(|| over.node.expected(&format!("[[{}]] tables", over.id)))?;
             self.sides[side] = list.iter().map(Layers::new).collect::<Result<_>>()?;
             self.side_places[side] = Some(over.place.clone());
             return Ok(());
@@ -55,7 +56,9 @@ impl Draft {
         for entry in &by_name.entries {
             let changes = entry.node.as_table().ok_or_else(|| {
                 let example = format!("{}.{}.hp", over.id, self.sides[side][0].name());
-                entry.error("expected a combatant's name, then a key").help(format!("for example, {example} or {}.*.hp", over.id))
+                entry
+                    .error("expected a combatant's name, then a key")
+                    .help(format!("for example, {example} or {}.*.hp", over.id))
             })?;
             let names: Vec<String> = self.sides[side].iter().map(Layers::name).collect();
             for index in reach.find(entry, &format!("combatant in the {}", over.id), &names) {

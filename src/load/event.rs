@@ -28,6 +28,11 @@ macro_rules! events {
     };
 }
 
+impl Event {
+    pub const BETWEEN_FIGHTS: [Self; 5] =
+        [Self::Award, Self::Day, Self::Downtime, Self::Prepare, Self::Level];
+}
+
 events! {
     Create "on_create" Alone,
     HitPoints "on_hit_points" Alone,

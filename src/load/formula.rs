@@ -12,6 +12,8 @@ pub(crate) struct Formula {
     pub min: i32,
     /// `None` if a die explodes.
     pub max: Option<i32>,
+    /// The most that it gives if no die explodes.
+    pub usual_max: i32,
 }
 
 impl Formula {
@@ -19,7 +21,7 @@ impl Formula {
         let expr = amount(parse_expression(node)?)?;
         let mut explodes = false;
         let (min, max) = bounds(&expr, &mut explodes)?;
-        Ok(Self { expr, text: node.to_string(), min, max: (!explodes).then_some(max) })
+        Ok(Self { expr, text: node.to_string(), min, max: (!explodes).then_some(max), usual_max: max })
     }
 
     /// Like `read`, for a field that can never be below zero.
@@ -51,7 +53,9 @@ fn simple(expr: &Expr) -> Option<(Roll, i32)> {
             _ => None,
         },
         Form::Binary(op @ (Op::Add | Op::Subtract), left, right) => match right.form {
-            Form::Number(number) => simple(left).and_then(|(roll, plus)| Some((roll, op.apply(plus, number)?))),
+            Form::Number(number) => {
+                simple(left).and_then(|(roll, plus)| Some((roll, op.apply(plus, number)?)))
+            }
             _ => None,
         },
         _ => None,
@@ -84,8 +88,12 @@ fn bounds(expr: &Expr, explodes: &mut bool) -> Result<(i32, i32)> {
         Form::Number(number) => (*number, *number),
         Form::Dice { count, sides, keep, explode } => {
             let (count, sides) = (bounds(count, explodes)?, bounds(sides, explodes)?);
-            let [least, most] = [(count.0, sides.0), (count.1, sides.1)]
-                .map(|(count, sides)| Roll { count, sides, keep: *keep, explode: *explode });
+            let [least, most] = [(count.0, sides.0), (count.1, sides.1)].map(|(count, sides)| Roll {
+                count,
+                sides,
+                keep: *keep,
+                explode: *explode,
+            });
             if let Some(objection) = least.objection().or(most.objection()) {
                 return Err(expr.span.error(objection));
             }
@@ -99,7 +107,9 @@ fn bounds(expr: &Expr, explodes: &mut bool) -> Result<(i32, i32)> {
             }
             corners(*op, left, right).ok_or_else(too_large)?
         }
-        Form::Call(name, arguments) if ["min", "max"].contains(&name.text.as_str()) && arguments.len() > 1 => {
+        Form::Call(name, arguments)
+            if ["min", "max"].contains(&name.text.as_str()) && arguments.len() > 1 =>
+        {
             let op = if name.text == "min" { Op::Min } else { Op::Max };
             let mut so_far = bounds(&arguments[0], explodes)?;
             for argument in &arguments[1..] {

@@ -39,9 +39,23 @@ pub(crate) struct Item {
 
 /// An item's keys whose values are tables.
 pub(super) const TABLE_KEYS: [&str; 3] = ["special", "poison", "counters"];
-pub(super) const MATERIAL_KEYS: &[&str] = &["about", "source", "unverified", "tags", "removes", "price_times"];
-const COMMON_KEYS: [&str; 13] =
-    ["name", "kind", "tags", "bonus", "plus", "quality", "price", "weight", "special", "counters", "about", "source", "unverified"];
+pub(super) const MATERIAL_KEYS: &[&str] =
+    &["about", "source", "unverified", "tags", "removes", "price_times"];
+const COMMON_KEYS: [&str; 13] = [
+    "name",
+    "kind",
+    "tags",
+    "bonus",
+    "plus",
+    "quality",
+    "price",
+    "weight",
+    "special",
+    "counters",
+    "about",
+    "source",
+    "unverified",
+];
 
 pub(super) fn placed_words(node: Option<&Node>) -> Result<Vec<(String, Place)>> {
     let words = node.map_or(&[][..], Node::one_or_many);
@@ -55,14 +69,18 @@ pub(super) fn counters(table: &Table) -> Result<Vec<(Entry, i32)>> {
 
 /// `false`, `"none"` and `[]` all stand for no item.
 pub(super) fn is_none(node: &Node) -> bool {
-    node.as_bool() == Some(false) || node.as_text().is_some_and(|name| names::fold(name) == "none") || node.one_or_many().is_empty()
+    node.as_bool() == Some(false)
+        || node.as_text().is_some_and(|name| names::fold(name) == "none")
+        || node.one_or_many().is_empty()
 }
 
 /// Writes an item as a table that says which catalogue entry it starts from, if any.
 pub(super) fn open_up(item: &mut Node) {
     let place = item.place.clone();
     match &mut item.value {
-        Value::Bool(true) => *item = Node::with_key("kind", &place, Node::new(Value::Text("shield".to_owned()), &place)),
+        Value::Bool(true) => {
+            *item = Node::with_key("kind", &place, Node::new(Value::Text("shield".to_owned()), &place))
+        }
         Value::Text(_) => *item = Node::with_key("kind", &place, item.clone()),
         Value::Table(table) if ["kind", "damage", "bonus"].iter().all(|key| table.get(key).is_none()) => {
             if let Some(name) = table.get("name").cloned() {
@@ -79,7 +97,8 @@ fn special(table: &Table) -> Table {
 
 impl Attack {
     pub fn read(node: &Node) -> Result<Self> {
-        node.table()?.allow("an attack", &["name", "damage", "count", "bonus", "tags", "poison", "special"])?;
+        node.table()?
+            .allow("an attack", &["name", "damage", "count", "bonus", "tags", "poison", "special"])?;
         let mut node = node.clone();
         merge_gear(&mut node, &Table::default())?;
         let table = node.table()?;
@@ -104,7 +123,12 @@ impl Attack {
     /// What the bearer of a ruined weapon falls back on.
     pub fn unarmed(place: &Place) -> Result<Self> {
         let damage = Node::new(Value::Text("1d2".to_owned()), place);
-        Self::from_keys(&Node::with_key("damage", place, damage), "bare hands", vec!["unarmed".to_owned()], "count")
+        Self::from_keys(
+            &Node::with_key("damage", place, damage),
+            "bare hands",
+            vec!["unarmed".to_owned()],
+            "count",
+        )
     }
 
     pub fn is(&self, tag: &str) -> bool {
@@ -122,7 +146,8 @@ impl Item {
         let mut merged = Node::new(Value::Table(Table::default()), &node.place);
         let mut tags = Vec::new();
         if let Some(kind) = own.get("kind") {
-            tags = look_up(kind, if is_weapon { Shelf::Weapons } else { Shelf::Armors }, library, &mut merged)?;
+            tags =
+                look_up(kind, if is_weapon { Shelf::Weapons } else { Shelf::Armors }, library, &mut merged)?;
         }
         merge_gear(&mut merged, own)?;
         let table = merged.table()?;
@@ -131,10 +156,14 @@ impl Item {
         let name = table.get("name").or(own.get("kind")).map_or(Ok(slot), Node::text)?;
         let plus = table.int_or("plus", -9..=9, 0)?;
         tags.extend(table.words("tags")?);
-        tags.extend((1..=plus).map(|grade| format!("magic+{grade}")).chain((plus > 0).then(|| "magic".to_owned())));
+        tags.extend(
+            (1..=plus).map(|grade| format!("magic+{grade}")).chain((plus > 0).then(|| "magic".to_owned())),
+        );
         tags.push(names::fold(name));
         if !is_weapon && table.get("bonus").is_none() {
-            return Err(node.error(format!("`{name}` has no `bonus`")).help("give the points of protection, as in bonus = 4"));
+            return Err(node
+                .error(format!("`{name}` has no `bonus`"))
+                .help("give the points of protection, as in bonus = 4"));
         }
         let quality = match slot {
             "weapon" => table.int_or("quality", 1..=5, 3)?,
@@ -170,8 +199,12 @@ fn look_up(kind: &Node, shelf: Shelf, library: &Library<'_>, item: &mut Node) ->
     let (mut plus, mut material) = (None, None);
     if !library.has(shelf, typed)? {
         let grade = |word: &str| word.starts_with(['+', '-']).then(|| word.parse::<i64>().ok()).flatten();
-        plus = words.iter().position(|word| grade(word).is_some()).and_then(|index| grade(words.remove(index)));
-        if words.len() > 1 && !library.has(shelf, &words.join(" "))? && library.has(Shelf::Materials, words[0])? {
+        plus =
+            words.iter().position(|word| grade(word).is_some()).and_then(|index| grade(words.remove(index)));
+        if words.len() > 1
+            && !library.has(shelf, &words.join(" "))?
+            && library.has(Shelf::Materials, words[0])?
+        {
             material = Some(words.remove(0));
         }
     }
@@ -192,7 +225,9 @@ fn look_up(kind: &Node, shelf: Shelf, library: &Library<'_>, item: &mut Node) ->
         tags.retain(|tag| !removed.contains(tag));
         tags.extend(keys.words("tags")?);
         if let Some(price) = table.get_mut("price") {
-            price.value = Value::Float(price.float(0.0..=f64::MAX)? * f64::from(keys.int_or("price_times", 0..=1000, 1)?));
+            price.value = Value::Float(
+                price.float(0.0..=f64::MAX)? * f64::from(keys.int_or("price_times", 0..=1000, 1)?),
+            );
         }
     }
     Ok(tags)

@@ -46,7 +46,9 @@ impl HitDice {
             Some((Op::Add, _, Some(extra))) => (0, Some(extra)),
             Some((_, Form::Number(less), _)) if *less <= dice.count || dice.sides != 8 => (-less, None),
             Some((Op::Subtract, Form::Number(_), _)) => {
-                return Err(node.error("this looks like a range of Hit Dice").help("choose one number, or sweep `hd`"));
+                return Err(node
+                    .error("this looks like a range of Hit Dice")
+                    .help("choose one number, or sweep `hd`"));
             }
             _ => return Err(wrong()),
         };
@@ -67,4 +69,17 @@ fn roll(expr: &Expr) -> Option<Roll> {
     let Form::Dice { count, sides, keep: 0, explode: false } = &expr.form else { return None };
     let (Form::Number(count), Form::Number(sides)) = (&count.form, &sides.form) else { return None };
     Some(Roll::plain(*count, *sides))
+}
+
+/// The roll for hit points.
+impl std::fmt::Display for HitDice {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let extra = self.extra.map_or(String::new(), |extra| format!("+{extra}"));
+        write!(
+            f,
+            "{}{extra}{}",
+            self.dice,
+            if self.bonus == 0 { String::new() } else { format!("{:+}", self.bonus) }
+        )
+    }
 }

@@ -62,7 +62,8 @@ pub(super) fn switches(node: &Node) -> Result<Table> {
     if let Some(table) = node.as_table() {
         return Ok(table.clone());
     }
-    let on = |name: &Node| Ok(Entry::new(name.text()?, &name.place, Node::new(Value::Bool(true), &name.place)));
+    let on =
+        |name: &Node| Ok(Entry::new(name.text()?, &name.place, Node::new(Value::Bool(true), &name.place)));
     Ok(Table { entries: node.one_or_many().iter().map(on).collect::<Result<_>>()? })
 }
 
@@ -82,7 +83,13 @@ impl Settings {
             let old = self.0.iter().position(|setting| setting.name.id == entry.id);
             let mut index = old.unwrap_or_else(|| {
                 let params = Table::default();
-                self.0.push(Setting { name: entry.clone(), on: None, params, paths: Vec::new(), by_default: false });
+                self.0.push(Setting {
+                    name: entry.clone(),
+                    on: None,
+                    params,
+                    paths: Vec::new(),
+                    by_default: false,
+                });
                 self.0.len() - 1
             });
             if switches && on && self.0[index].on != Some(true) {
@@ -122,21 +129,28 @@ impl Settings {
             for (name, place) in later.rule.replaces.iter().chain(&later.rule.conflicts) {
                 library.rule(name, place)?;
             }
-            on[..index].iter().try_for_each(|(earlier, _)| refuse_conflict(&earlier.rule, &later.rule, place))?;
+            on[..index]
+                .iter()
+                .try_for_each(|(earlier, _)| refuse_conflict(&earlier.rule, &later.rule, place))?;
         }
         let on: Vec<Applied> = on.into_iter().map(|(applied, _)| applied.clone()).collect();
-        let holds = |setting: &Setting| on.iter().any(|applied| applied.rule.name == setting.name.id && !applied.rule.is_only_bundle());
+        let holds = |setting: &Setting| {
+            on.iter().any(|applied| applied.rule.name == setting.name.id && !applied.rule.is_only_bundle())
+        };
         for setting in &self.0 {
             for path in &setting.paths {
                 let name = &setting.name.key;
                 let help = format!("a parameter alone does not turn a rule on: add `rules.{name} = true`");
-                reach.miss(path, || Error::at(path, format!("the rule `{name}` is in force in no variant")).help(help));
+                reach.miss(path, || {
+                    Error::at(path, format!("the rule `{name}` is in force in no variant")).help(help)
+                });
                 if holds(setting) {
                     reach.hit(path);
                 }
             }
         }
-        let named = self.0.iter().filter(|setting| setting.on == Some(true) && !setting.by_default && holds(setting));
+        let named =
+            self.0.iter().filter(|setting| setting.on == Some(true) && !setting.by_default && holds(setting));
         let named = named.map(|setting| (setting.name.id.clone(), setting.name.place.clone())).collect();
         Ok(InForce { library, on, named, settings })
     }
@@ -149,7 +163,9 @@ fn names(list: &[(String, Place)], name: &str) -> bool {
 /// Puts each bundle's members in its place. What the user said of a member outweighs the bundle.
 fn open_bundles(settings: &mut Vec<Setting>, library: &Library<'_>) -> Result<()> {
     let mut opened: Vec<String> = Vec::new();
-    while let Some(next) = settings.iter().find(|setting| setting.on == Some(true) && !opened.contains(&setting.name.id)) {
+    while let Some(next) =
+        settings.iter().find(|setting| setting.on == Some(true) && !opened.contains(&setting.name.id))
+    {
         let (id, rule) = (next.name.id.clone(), library.rule(&next.name.key, &next.name.place)?);
         for member in &rule.bundle {
             let (on, mut params) = switch(member)?;
@@ -164,7 +180,10 @@ fn open_bundles(settings: &mut Vec<Setting>, library: &Library<'_>) -> Result<()
                 settings.remove(old);
             }
             let here = settings.iter().position(|setting| setting.name.id == id).unwrap_or(settings.len());
-            settings.insert(here, Setting { name: member.clone(), on: Some(on), params, paths: Vec::new(), by_default: false });
+            settings.insert(
+                here,
+                Setting { name: member.clone(), on: Some(on), params, paths: Vec::new(), by_default: false },
+            );
         }
         opened.push(id);
     }
@@ -175,7 +194,9 @@ fn refuse_conflict(earlier: &Rule, later: &Rule, place: &Place) -> Result<()> {
     let shared = later.replaces.iter().find(|(name, _)| names(&earlier.replaces, name));
     let cause = match shared {
         Some((name, _)) => format!(": both replace `{name}`"),
-        None if names(&earlier.conflicts, &later.name) || names(&later.conflicts, &earlier.name) => String::new(),
+        None if names(&earlier.conflicts, &later.name) || names(&later.conflicts, &earlier.name) => {
+            String::new()
+        }
         None => return Ok(()),
     };
     let message = format!("the rules `{}` and `{}` cannot both be in force{cause}", earlier.name, later.name);
@@ -185,25 +206,63 @@ fn refuse_conflict(earlier: &Rule, later: &Rule, place: &Place) -> Result<()> {
 impl Applied {
     pub fn new(rule: Arc<Rule>, given: &Table, order: usize) -> Result<Self> {
         let names: Vec<&str> = rule.params.iter().map(|param| param.name.as_str()).collect();
-        if let Some(stray) = given.entries.iter().find(|entry| !names.contains(&entry.id.replace('-', "_").as_str())) {
+        if let Some(stray) =
+            given.entries.iter().find(|entry| !names.contains(&entry.id.replace('-', "_").as_str()))
+        {
             let error = stray.error(format!("the rule `{}` has no parameter `{}`", rule.name, stray.key));
-            return Err(if names.is_empty() { error.help("it takes none: write true or false") } else { error.suggest(&stray.key, names) });
+            return Err(if names.is_empty() {
+                error.help("it takes none: write true or false")
+            } else {
+                error.suggest(&stray.key, names)
+            });
         }
-        let argument = |param: &super::param::Param| param.argument(given.get(&param.name).unwrap_or(&param.default));
+        let argument =
+            |param: &super::param::Param| param.argument(given.get(&param.name).unwrap_or(&param.default));
         let arguments = rule.params.iter().map(argument).collect::<Result<_>>()?;
-        Ok(Self { listed_as: rule.name.clone(), rule, arguments, given: given.clone(), order, bearer: Bearer::Creature, copies: None })
+        Ok(Self {
+            listed_as: rule.name.clone(),
+            rule,
+            arguments,
+            given: given.clone(),
+            order,
+            bearer: Bearer::Creature,
+            copies: None,
+        })
+    }
+
+    /// The rule's name, with the value of every parameter.
+    pub fn label_in_full(&self) -> String {
+        let value = |param: &super::param::Param| {
+            format!("{} = {}", param.name, self.given.get(&param.name).unwrap_or(&param.default))
+        };
+        self.named_with(self.rule.params.iter().map(value).collect())
     }
 
     /// The rule's name, with the parameters that were given.
     pub fn label(&self) -> String {
-        let given: Vec<_> = self.given.entries.iter().map(|entry| format!("{} = {}", entry.key, entry.node)).collect();
-        if given.is_empty() { self.rule.name.clone() } else { format!("{} ({})", self.rule.name, given.join(", ")) }
+        self.named_with(
+            self.given.entries.iter().map(|entry| format!("{} = {}", entry.key, entry.node)).collect(),
+        )
+    }
+
+    fn named_with(&self, params: Vec<String>) -> String {
+        if params.is_empty() {
+            self.rule.name.clone()
+        } else {
+            format!("{} ({})", self.rule.name, params.join(", "))
+        }
     }
 }
 
 impl InForce<'_> {
     /// A rule that a creature, attack or item lists: `None` if it is turned off or done away with.
-    pub fn attach(&self, name: &str, place: &Place, params: &Table, reach: &mut Reach) -> Result<Option<Applied>> {
+    pub fn attach(
+        &self,
+        name: &str,
+        place: &Place,
+        params: &Table,
+        reach: &mut Reach,
+    ) -> Result<Option<Applied>> {
         const AFTER_THE_LISTED: usize = 1 << 20;
         let rule = self.library.rule(name, place)?;
         let setting = self.settings.iter().find(|setting| setting.name.id == rule.name);
@@ -213,19 +272,25 @@ impl InForce<'_> {
         if setting.is_some_and(|setting| setting.on == Some(false)) {
             return Ok(None);
         }
-        let Some(replacement) = self.on.iter().find(|applied| names(&applied.rule.replaces, &own.rule.name)) else {
+        let Some(replacement) = self.on.iter().find(|applied| names(&applied.rule.replaces, &own.rule.name))
+        else {
             // A parameter that every bearer gives for itself would be set in vain.
             let paths = setting.iter().flat_map(|setting| &setting.paths);
-            let felt = setting.is_some_and(|setting| setting.params.entries.iter().any(|set| params.get(&set.key).is_none()));
+            let felt = setting.is_some_and(|setting| {
+                setting.params.entries.iter().any(|set| params.get(&set.key).is_none())
+            });
             paths.filter(|_| felt).for_each(|path| reach.hit(path));
-            let listed = self.on.iter().find(|applied| applied.rule.name == own.rule.name && !applied.rule.attached);
+            let listed =
+                self.on.iter().find(|applied| applied.rule.name == own.rule.name && !applied.rule.attached);
             return Ok(Some(Applied { order: listed.map_or(own.order, |listed| listed.order), ..own }));
         };
         if !replacement.rule.attached {
             return Ok(None);
         }
         let mut inherited = replacement.given.clone();
-        given.entries.retain(|entry| replacement.rule.params.iter().any(|param| param.name == entry.id.replace('-', "_")));
+        given.entries.retain(|entry| {
+            replacement.rule.params.iter().any(|param| param.name == entry.id.replace('-', "_"))
+        });
         inherited.merge(&given);
         let stand_in = Applied::new(replacement.rule.clone(), &inherited, AFTER_THE_LISTED)?;
         Ok(Some(Applied { listed_as: own.listed_as, ..stand_in }))

@@ -73,7 +73,9 @@ impl Layers {
             flat.tags.push(crate::input::names::fold(&name));
             for table in tables {
                 let mut table = table.clone();
-                flat.tags.extend(table.remove("tags").map(|tags| tags.node.words()).transpose()?.unwrap_or_default());
+                flat.tags.extend(
+                    table.remove("tags").map(|tags| tags.node.words()).transpose()?.unwrap_or_default(),
+                );
                 flat.lay(&table, Depth::Own, reach)?;
             }
         }
@@ -90,9 +92,18 @@ impl Layers {
 
 impl Flat {
     /// Lays down the kind or class that the last of `tables` to name one names.
-    fn start_from(&mut self, tables: &[&Table], level: Option<&Node>, library: &Library<'_>, reach: &mut Reach, depth: usize) -> Result<()> {
+    fn start_from(
+        &mut self,
+        tables: &[&Table],
+        level: Option<&Node>,
+        library: &Library<'_>,
+        reach: &mut Reach,
+        depth: usize,
+    ) -> Result<()> {
         let level = level.or_else(|| tables.iter().rev().find_map(|table| table.get("level")));
-        let Some(naming) = tables.iter().rev().find(|table| table.get("kind").or(table.get("class")).is_some()) else {
+        let Some(naming) =
+            tables.iter().rev().find(|table| table.get("kind").or(table.get("class")).is_some())
+        else {
             return Ok(());
         };
         match (naming.get("kind"), naming.get("class")) {
@@ -108,7 +119,13 @@ impl Flat {
         }
     }
 
-    fn start_from_class(&mut self, class: &Node, level: Option<&Node>, library: &Library<'_>, reach: &mut Reach) -> Result<()> {
+    fn start_from_class(
+        &mut self,
+        class: &Node,
+        level: Option<&Node>,
+        library: &Library<'_>,
+        reach: &mut Reach,
+    ) -> Result<()> {
         let (name, tables) = library.entry(Shelf::Classes, class)?;
         self.tags.extend([crate::input::names::fold(&name), "character".to_owned()]);
         let mut whole = Table::default();
@@ -134,10 +151,13 @@ impl Flat {
         for entry in &over.entries {
             let fits = match entry.id.as_str() {
                 "level" if depth == Depth::Everyone && self.class.is_none() => Err("has a class"),
-                "weapon" | "armor" | "shield" => self.lay_item(entry, depth, reach)?.then_some(()).ok_or("has such an item"),
+                "weapon" | "armor" | "shield" => {
+                    self.lay_item(entry, depth, reach)?.then_some(()).ok_or("has such an item")
+                }
                 "attacks" if entry.node.as_table().is_some() => {
                     let list = self.table.get_mut("attacks").map(|list| &mut list.value);
-                    let attacks = if let Some(Value::List(attacks)) = list { &mut attacks[..] } else { &mut [] };
+                    let attacks =
+                        if let Some(Value::List(attacks)) = list { &mut attacks[..] } else { &mut [] };
                     lay_by_name(attacks, entry.node.table()?, "attack", reach)?;
                     Ok(())
                 }
@@ -150,14 +170,20 @@ impl Flat {
                     self.given.push(entry.id.clone());
                     reach.hit(&entry.place);
                 }
-                Err(need) => reach.miss(&entry.place, || entry.error(format!("nobody that this path reaches {need}"))),
+                Err(need) => {
+                    reach.miss(&entry.place, || entry.error(format!("nobody that this path reaches {need}")))
+                }
             }
         }
-        let protects = |node: &Node| node.as_table().is_none_or(|keys| ["kind", "bonus", "plus"].iter().any(|key| keys.get(key).is_some()));
+        let protects = |node: &Node| {
+            node.as_table()
+                .is_none_or(|keys| ["kind", "bonus", "plus"].iter().any(|key| keys.get(key).is_some()))
+        };
         if over.get("ac").or(over.get("aac")).is_some() {
             self.idle_armor = None;
         } else if self.table.get("ac").or(self.table.get("aac")).is_some() {
-            let changed = ITEMS[1..].iter().filter_map(|key| over.entry(key)).find(|entry| protects(&entry.node));
+            let changed =
+                ITEMS[1..].iter().filter_map(|key| over.entry(key)).find(|entry| protects(&entry.node));
             self.idle_armor = changed.map(|entry| entry.place.clone()).or(self.idle_armor.take());
         }
         Ok(())
@@ -165,9 +191,13 @@ impl Flat {
 
     /// Says whether there was an item to change, or enough to make one.
     fn lay_item(&mut self, over: &Entry, depth: Depth, reach: &mut Reach) -> Result<bool> {
-        let has = |keys: &[&str]| over.node.as_table().is_none_or(|table| keys.iter().any(|key| table.get(key).is_some()));
+        let has = |keys: &[&str]| {
+            over.node.as_table().is_none_or(|table| keys.iter().any(|key| table.get(key).is_some()))
+        };
         let old = self.table.get_mut(&over.id).filter(|old| !super::gear::is_none(old));
-        let (Some(changes), Some(old), false) = (over.node.as_table(), old, depth == Depth::Own && has(&["name", "kind"])) else {
+        let (Some(changes), Some(old), false) =
+            (over.node.as_table(), old, depth == Depth::Own && has(&["name", "kind"]))
+        else {
             let whole = has(&["name", "kind", "damage", "bonus"]) || depth == Depth::Own;
             if whole {
                 self.table.insert(over.clone());
@@ -181,7 +211,9 @@ impl Flat {
         items.iter_mut().for_each(super::gear::open_up);
         // A key of an item is meant for the first one; any other word picks an item by name.
         let (mut own, mut by_name) = (changes.clone(), changes.clone());
-        let is_key = |entry: &Entry| entry.node.as_table().is_none() || super::gear::TABLE_KEYS.contains(&entry.id.as_str());
+        let is_key = |entry: &Entry| {
+            entry.node.as_table().is_none() || super::gear::TABLE_KEYS.contains(&entry.id.as_str())
+        };
         own.entries.retain(is_key);
         by_name.entries.retain(|entry| !is_key(entry));
         merge_gear(&mut items[0], &own)?;
@@ -192,7 +224,10 @@ impl Flat {
 /// The value for `level` in a list that starts at level 1. Its last value holds from there on.
 pub(super) fn at_level(column: &Node, level: i32) -> Result<&Node> {
     let values = column.list()?;
-    values.get(level as usize - 1).or(values.last()).ok_or_else(|| Error::at(&column.place, "this list is empty"))
+    values
+        .get(level as usize - 1)
+        .or(values.last())
+        .ok_or_else(|| Error::at(&column.place, "this list is empty"))
 }
 
 fn with_switches(entry: &Entry) -> Result<Entry> {
@@ -201,7 +236,9 @@ fn with_switches(entry: &Entry) -> Result<Entry> {
 }
 
 fn lay_by_name(list: &mut [Node], changes: &Table, what: &str, reach: &mut Reach) -> Result<()> {
-    let name = |node: &Node| node.as_table().and_then(|table| table.get("name").or(table.get("kind"))).map(Node::to_string);
+    let name = |node: &Node| {
+        node.as_table().and_then(|table| table.get("name").or(table.get("kind"))).map(Node::to_string)
+    };
     for entry in &changes.entries {
         let changes = entry.node.as_table().ok_or_else(|| {
             entry.error(format!("expected the name of an {what}, then a key")).help("attacks are listed as [{ name = \"bite\", damage = \"1d6\" }] and changed as attacks.bite.damage")
@@ -220,7 +257,11 @@ pub(super) fn merge_gear(gear: &mut Node, changes: &Table) -> Result<()> {
     for entry in gear.table()?.entries.iter().chain(&changes.entries) {
         merged.merge_entry(&match entry.id.as_str() {
             "special" => with_switches(entry)?,
-            "poison" => Entry::new("special", &entry.place, Node::with_key("poison", &entry.place, entry.node.clone())),
+            "poison" => Entry::new(
+                "special",
+                &entry.place,
+                Node::with_key("poison", &entry.place, entry.node.clone()),
+            ),
             _ => entry.clone(),
         });
     }

@@ -15,7 +15,8 @@ pub(crate) struct Beside(BTreeMap<String, (PathBuf, OnceLock<Result<Arc<Rule>>>)
 impl Beside {
     pub fn add_folder(&mut self, folder: PathBuf) {
         let files = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|file| file.path());
-        for path in files.filter(|path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml"))) {
+        for path in files.filter(|path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml")))
+        {
             let name = names::fold(&path.file_stem().unwrap_or_default().to_string_lossy());
             self.0.entry(name).or_insert((path, OnceLock::new()));
         }
@@ -54,8 +55,12 @@ impl<'a> Library<'a> {
     pub fn rule(&self, typed: &str, place: &Place) -> Result<Arc<Rule>> {
         let name = names::fold(typed).replace(['\'', '’'], "");
         let defined = self.defined.iter().find(|rule| rule.name == name).cloned().map(Ok);
-        let found = defined.or_else(|| self.beside.rule(&name)).or_else(|| self.shipped.rules.get(&name).cloned().map(Ok));
-        found.unwrap_or_else(|| Err(Error::at(place, format!("unknown rule `{typed}`")).suggest(typed, self.rule_names())))
+        let found = defined
+            .or_else(|| self.beside.rule(&name))
+            .or_else(|| self.shipped.rules.get(&name).cloned().map(Ok));
+        found.unwrap_or_else(|| {
+            Err(Error::at(place, format!("unknown rule `{typed}`")).suggest(typed, self.rule_names()))
+        })
     }
 
     /// The entries that the scenario adds to a shelf, or changes in it.
@@ -82,11 +87,16 @@ impl<'a> Library<'a> {
             [] => return Err(name.error(format!("unknown {} `{typed}`", shelf.noun())).suggest(typed, all)),
             ref several => {
                 let choices = names::quoted(several.iter().map(|index| all[*index]));
-                return Err(name.error(format!("`{typed}` fits more than one {}", shelf.noun())).help(format!("choose among {choices}")));
+                return Err(name
+                    .error(format!("`{typed}` fits more than one {}", shelf.noun()))
+                    .help(format!("choose among {choices}")));
             }
         };
         let shelves = [&self.shipped.shelves[shelf as usize].entries[..], self.own_entries(shelf)?];
-        let tables = shelves.into_iter().filter_map(|entries| same_name(found, entries)).map(|entry| entry.node.table());
+        let tables = shelves
+            .into_iter()
+            .filter_map(|entries| same_name(found, entries))
+            .map(|entry| entry.node.table());
         Ok((found.to_owned(), tables.collect::<Result<_>>()?))
     }
 }

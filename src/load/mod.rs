@@ -23,6 +23,7 @@ mod study;
 mod sweep;
 
 pub(crate) use catalogue::Shelf;
+pub(crate) use cell::Cell;
 pub(crate) use combat::{Combat, Initiative, Retreat, Targeting};
 pub(crate) use combatant::{ABILITIES, Combatant, SAVE_KINDS};
 pub(crate) use event::{Event, Role};
@@ -31,12 +32,11 @@ pub(crate) use gear::{Attack, Item};
 pub(crate) use in_force::{Applied, Bearer};
 pub(crate) use library::Library;
 pub(crate) use param::Argument;
-pub(crate) use rule::{Condition, Counter, Lasts, Owner, Rule};
+pub(crate) use rule::{Counter, Lasts, Owner, Rule};
 pub(crate) use scenario::Documents;
 pub(crate) use series::{Encounters, Series};
 pub(crate) use spells::SPELL_LEVELS;
 pub(crate) use study::Study;
-pub(crate) use cell::Cell;
 pub(crate) use sweep::Sweep;
 
 pub(crate) const PARTY: usize = 0;

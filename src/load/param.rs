@@ -41,7 +41,8 @@ impl Param {
         if let Some(table) = long {
             table.allow("a parameter", &["default", "about", "min", "max", "choices", "tags"])?;
         }
-        let bound = |name, default| key(name).map_or(Ok(default), |node| node.int(-limits::STAT..=limits::STAT));
+        let bound =
+            |name, default| key(name).map_or(Ok(default), |node| node.int(-limits::STAT..=limits::STAT));
         let choices = key("choices").or(entry.node.as_list().map(|_| &entry.node));
         let (kind, default) = if let Some(tags) = key("tags") {
             (Kind::Tags, Some(tags))
@@ -64,7 +65,8 @@ impl Param {
         if let Some(unused) = unused {
             return Err(unused.error("this does not apply to a parameter of this kind"));
         }
-        let default = default.ok_or_else(|| entry.error(format!("the parameter `{}` needs a default", entry.key)))?;
+        let default =
+            default.ok_or_else(|| entry.error(format!("the parameter `{}` needs a default", entry.key)))?;
         let about = key("about").map(Node::text).transpose()?.unwrap_or_default().to_owned();
         let param = Self { name: identifier(entry)?, about, kind, default: default.clone() };
         param.argument(default)?;
@@ -78,7 +80,10 @@ impl Param {
             Kind::Truth => Argument::Truth(node.bool()?),
             Kind::Choice(choices) => {
                 let options: Vec<_> = choices.iter().map(|choice| (choice.as_str(), choice)).collect();
-                Argument::Choice { chosen: node.choice(&self.name, &options)?.clone(), choices: choices.clone() }
+                Argument::Choice {
+                    chosen: node.choice(&self.name, &options)?.clone(),
+                    choices: choices.clone(),
+                }
             }
             Kind::Tags => Argument::Tags(super::gear::placed_words(Some(node))?),
         })
@@ -91,7 +96,9 @@ pub(super) fn identifier(entry: &Entry) -> Result<String> {
     let as_typed = Node::new(Value::Text(name.clone()), &entry.place);
     match parse_expression(&as_typed) {
         Ok(ast::Expr { form: ast::Form::Name(_), .. }) => Ok(name),
-        _ => Err(entry.error(format!("`{}` cannot be a name in a rule", entry.key)).help("use a plain word, such as `amount`")),
+        _ => Err(entry
+            .error(format!("`{}` cannot be a name in a rule", entry.key))
+            .help("use a plain word, such as `amount`")),
     }
 }
 

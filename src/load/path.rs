@@ -22,7 +22,8 @@ impl Path {
             let step_place = place.within(start..start + part.trim().len());
             let step = part.trim().trim_matches(['"', '\'']);
             if step.is_empty() {
-                return Err(Error::at(place, format!("`{text}` is not a path")).help("a path looks like party.Fighter.hp"));
+                return Err(Error::at(place, format!("`{text}` is not a path"))
+                    .help("a path looks like party.Fighter.hp"));
             }
             steps.push((step.to_owned(), step_place));
             at += part.len() + 1;
@@ -67,7 +68,9 @@ pub(super) fn split_outside_quotes(text: &str, separator: char) -> Vec<&str> {
 pub(super) fn parse_setting(flag: &str, argument: &str) -> Result<(Path, Node)> {
     let source = Source::new(flag, argument);
     let Some((path, value)) = source.text.split_once('=') else {
-        return Err(Error::at(&source.whole(), "expected PATH=VALUE").help("for example, party.Fighter.hp=12"));
+        return Err(
+            Error::at(&source.whole(), "expected PATH=VALUE").help("for example, party.Fighter.hp=12")
+        );
     };
     let start = source.text.len() - value.trim_start().len();
     let place = source.place(start..start + value.trim().len());
@@ -101,7 +104,9 @@ impl Reach {
             typed => exact().or_else(|| names::spelled(typed, all.clone())).into_iter().collect(),
         };
         if found.is_empty() {
-            self.miss(&key.place, || key.error(format!("there is no {what} named `{}`", key.key)).suggest(&key.key, all));
+            self.miss(&key.place, || {
+                key.error(format!("there is no {what} named `{}`", key.key)).suggest(&key.key, all)
+            });
         } else {
             self.hit(&key.place);
         }

@@ -1,7 +1,7 @@
 //! One rule file: a house rule, a monster's ability or a spell.
 
-use super::{Attack, Event};
 use super::param::{Param, identifier};
+use super::{Attack, Event};
 use crate::input::{Entry, Node, Place, Result, Table, names};
 use crate::lang::{ast, parse_expression, parse_program};
 use crate::limits;
@@ -93,6 +93,8 @@ pub(crate) struct Action {
     pub priority: i32,
     /// Taken as well as attacking.
     pub free: bool,
+    /// Also taken between the fights of an outing.
+    pub after_fight: bool,
 }
 
 impl Rule {
@@ -105,13 +107,18 @@ impl Rule {
 
     pub fn read(name: &str, place: &Place, table: &Table) -> Result<Self> {
         let events = Event::ALL.iter().filter(|event| **event != Event::Expire).map(|event| event.key());
-        table.allow(&format!("the rule `{name}`"), &Self::KEYS.iter().copied().chain(events).collect::<Vec<_>>())?;
+        table.allow(
+            &format!("the rule `{name}`"),
+            &Self::KEYS.iter().copied().chain(events).collect::<Vec<_>>(),
+        )?;
         for key in ["source", "notes", "unverified"] {
             table.read(key, Node::text)?;
         }
         let placed = |key| super::gear::placed_words(table.get(key));
         let stages = [("early", 0), ("middle", 1), ("late", 2)];
-        let spell: Vec<_> = each(table, "spell", |list| Ok((list.id.clone(), list.node.int(1..=super::SPELL_LEVELS as i32)?)))?;
+        let spell: Vec<_> = each(table, "spell", |list| {
+            Ok((list.id.clone(), list.node.int(1..=super::SPELL_LEVELS as i32)?))
+        })?;
         let mut tags = table.words("tags")?;
         tags.push(name.to_owned());
         if !spell.is_empty() {
@@ -136,7 +143,12 @@ impl Rule {
             conditions: each(table, "conditions", Condition::read)?,
             handlers: handlers(table)?,
             action: table.read("action", Action::read)?,
-            attacks: table.read("attacks", Node::list)?.unwrap_or_default().iter().map(rule_attack).collect::<Result<_>>()?,
+            attacks: table
+                .read("attacks", Node::list)?
+                .unwrap_or_default()
+                .iter()
+                .map(rule_attack)
+                .collect::<Result<_>>()?,
             spell,
             table: table.clone(),
             place: place.clone(),
@@ -148,10 +160,19 @@ impl Rule {
         !self.bundle.is_empty() && self.handlers.is_empty() && self.action.is_none()
     }
 
+    /// It acts only between fights.
+    pub fn is_only_for_series(&self) -> bool {
+        self.action.is_none() && self.handlers.iter().all(|(event, _)| Event::BETWEEN_FIGHTS.contains(event))
+    }
+
     /// The words that this rule brings into the vocabulary of tag tests.
     pub fn words(&self) -> impl Iterator<Item = &String> {
         let conditions = self.conditions.iter().map(|condition| &condition.name);
-        self.tags.iter().chain(&self.knows).chain(conditions).chain(self.attacks.iter().flat_map(|attack| &attack.tags))
+        self.tags
+            .iter()
+            .chain(&self.knows)
+            .chain(conditions)
+            .chain(self.attacks.iter().flat_map(|attack| &attack.tags))
     }
 
     /// The text under `source`, `notes` or `unverified`.
@@ -203,7 +224,9 @@ impl Condition {
         Ok(Self {
             name: entry.id.clone(),
             helpless: table.flag("helpless")?,
-            lasts: table.read("lasts", |node| node.choice("span of time", &LASTS[1..]))?.unwrap_or(Lasts::Fight),
+            lasts: table
+                .read("lasts", |node| node.choice("span of time", &LASTS[1..]))?
+                .unwrap_or(Lasts::Fight),
             modifiers: each(table, "modifiers", |stat| Ok((stat.clone(), parse_expression(&stat.node)?)))?,
             handlers: handlers(table)?,
         })
@@ -213,15 +236,21 @@ impl Condition {
 impl Action {
     fn read(node: &Node) -> Result<Self> {
         let table = node.table()?;
-        table.allow("an action", &["uses", "requires", "targets", "when", "effect", "priority", "free"])?;
+        table.allow(
+            "an action",
+            &["uses", "requires", "targets", "when", "effect", "priority", "free", "after_fight"],
+        )?;
         Ok(Self {
             uses: table.read("uses", parse_expression)?,
             requires: table.read("requires", parse_expression)?,
             targets: table.read("targets", parse_expression)?,
             when: table.read("when", parse_expression)?,
-            effect: table.read("effect", parse_program)?.ok_or_else(|| node.error("this action has no `effect`"))?,
+            effect: table
+                .read("effect", parse_program)?
+                .ok_or_else(|| node.error("this action has no `effect`"))?,
             priority: table.int_or("priority", -limits::STAT..=limits::STAT, 0)?,
             free: table.flag("free")?,
+            after_fight: table.flag("after_fight")?,
         })
     }
 }

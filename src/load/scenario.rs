@@ -43,8 +43,9 @@ impl Documents {
         Self::gather(name, Found { source: Source::new(name, text), folder: None })
     }
 
-    pub fn set(&mut self, argument: &str) -> Result<()> {
-        self.settings.push(parse_setting("--set", argument)?);
+    /// Adds a `PATH=VALUE` override. `flag` stands for its file in messages.
+    pub fn set(&mut self, flag: &str, argument: &str) -> Result<()> {
+        self.settings.push(parse_setting(flag, argument)?);
         Ok(())
     }
 
@@ -56,10 +57,17 @@ impl Documents {
     }
 }
 
-fn read_with_parents(found: Found, files: &mut Vec<Table>, beside: &mut Beside, opened: &mut usize) -> Result<()> {
+fn read_with_parents(
+    found: Found,
+    files: &mut Vec<Table>,
+    beside: &mut Beside,
+    opened: &mut usize,
+) -> Result<()> {
     let table = parse_document(&found.source)?;
     if let Some(format) = table.get("format").filter(|format| format.as_int() != Some(1)) {
-        return Err(format.error(format!("this hitdice reads format 1, not {format}")).help("a newer hitdice may read it"));
+        return Err(format
+            .error(format!("this hitdice reads format 1, not {format}"))
+            .help("a newer hitdice may read it"));
     }
     table.allow("the scenario", &[&HEAD_KEYS[..], &Draft::keys()].concat())?;
     if let Some(folder) = &found.folder {
@@ -80,7 +88,11 @@ fn read_with_parents(found: Found, files: &mut Vec<Table>, beside: &mut Beside, 
 
 fn find(name: &FilePath, folder: Option<&FilePath>, named_at: Option<&Place>) -> Result<Found> {
     let path = folder.unwrap_or(FilePath::new("")).join(name);
-    let on_disk = || [path.clone(), path.with_added_extension("toml")].into_iter().find(|path| path.exists() && !path.is_dir());
+    let on_disk = || {
+        [path.clone(), path.with_added_extension("toml")]
+            .into_iter()
+            .find(|path| path.exists() && !path.is_dir())
+    };
     let bare = name.parent().is_none_or(|parent| parent.as_os_str().is_empty());
     let stem = names::fold(&name.file_stem().unwrap_or_default().to_string_lossy());
     let study = || shipped::studies().find(|(study, _)| bare && *study == stem).map(|(_, source)| source);
@@ -92,10 +104,14 @@ fn find(name: &FilePath, folder: Option<&FilePath>, named_at: Option<&Place>) ->
         _ => {
             let message = format!("there is no scenario file {}", path.display());
             let error = named_at.map_or_else(|| Error::input(&message), |place| Error::at(place, &message));
-            let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(FilePath::new("."));
+            let folder =
+                path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(FilePath::new("."));
             let files = std::fs::read_dir(folder).into_iter().flatten().flatten();
-            let files = files.map(|file| file.file_name().to_string_lossy().into_owned()).filter(|file| file.ends_with(".toml"));
-            let mut near: Vec<String> = files.chain(shipped::studies().filter(|_| bare).map(|(name, _)| name)).collect();
+            let files = files
+                .map(|file| file.file_name().to_string_lossy().into_owned())
+                .filter(|file| file.ends_with(".toml"));
+            let mut near: Vec<String> =
+                files.chain(shipped::studies().filter(|_| bare).map(|(name, _)| name)).collect();
             near.sort();
             Err(error.suggest(&name.file_name().unwrap_or_default().to_string_lossy(), near))
         }

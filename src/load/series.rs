@@ -37,7 +37,8 @@ impl Series {
     pub(super) fn read(node: &Node, monsters: &[Combatant]) -> Result<Self> {
         let table = node.table()?;
         table.allow("[series]", Self::KEYS)?;
-        let outings = table.get("outings").ok_or_else(|| node.error("a series needs a number of `outings`"))?;
+        let outings =
+            table.get("outings").ok_or_else(|| node.error("a series needs a number of `outings`"))?;
         let formula = |key, most| table.read(key, |node| Formula::read_unsigned(node, most));
         let gain_levels = table.flag("gain_levels")?;
         if let (None, Some(idle)) = (table.get("gain_levels"), table.entry("level_limit")) {
@@ -53,15 +54,6 @@ impl Series {
             level_limit: table.int_or("level_limit", 1..=100, 100)?,
             replace_dead: table.flag("replace_dead")?,
         })
-    }
-
-    /// The most fights that one series can hold.
-    pub fn most_fights(&self) -> usize {
-        self.outings as usize
-            * match &self.encounters {
-                Encounters::List(list) => list.len(),
-                Encounters::Table { draws, .. } => draws.as_ref().and_then(|draws| draws.max).unwrap_or(1) as usize,
-            }
     }
 
     pub fn assumptions(&self) -> Vec<String> {
@@ -95,8 +87,13 @@ fn encounters(table: &Table, monsters: &[Combatant]) -> Result<Encounters> {
                 weighted.push((encounter(&row.key, &row.place, monsters)?, row.node.int(0..=1000)?));
             }
             let total = Node::new(Value::Int(weighted.iter().map(|row| i64::from(row.1)).sum()), &rows.place);
-            total.int(1..=limits::DIE_SIDES).map_err(|_| rows.error("these weights must add up to between 1 and 100000"))?;
-            Encounters::Table { weighted, draws: draws.map(|draws| Formula::read_unsigned(draws, 100)).transpose()? }
+            total
+                .int(1..=limits::DIE_SIDES)
+                .map_err(|_| rows.error("these weights must add up to between 1 and 100000"))?;
+            Encounters::Table {
+                weighted,
+                draws: draws.map(|draws| Formula::read_unsigned(draws, 100)).transpose()?,
+            }
         }
     };
     Ok(encounters)
@@ -106,7 +103,9 @@ fn encounters(table: &Table, monsters: &[Combatant]) -> Result<Encounters> {
 fn encounter(text: &str, place: &Place, monsters: &[Combatant]) -> Result<Vec<usize>> {
     let all = monsters.iter().map(|monster| monster.name.as_str());
     let find = |name: &str| {
-        let unknown = || Error::at(place, format!("no [[monsters]] entry is named `{name}`")).suggest(name, all.clone());
+        let unknown = || {
+            Error::at(place, format!("no [[monsters]] entry is named `{name}`")).suggest(name, all.clone())
+        };
         names::spelled(name, all.clone()).ok_or_else(unknown)
     };
     let mut entries = match names::spelled(text, all.clone()) {

@@ -46,7 +46,8 @@ fn source(folder: &str, file: &File<'_>) -> Arc<Source> {
 }
 
 fn data(name: &str) -> Result<Table> {
-    DATA.get_file(format!("{name}.toml")).map_or(Ok(Table::default()), |file| parse_document(&source("data", file)))
+    DATA.get_file(format!("{name}.toml"))
+        .map_or(Ok(Table::default()), |file| parse_document(&source("data", file)))
 }
 
 fn read_all() -> Result<Shipped> {

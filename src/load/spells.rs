@@ -33,7 +33,10 @@ pub(super) fn prepare(flat: &Flat, level: i32, library: &Library<'_>) -> Result<
         prepared.lists.push(list.id.clone());
         for (index, count) in at_level(slots, level)?.list()?.iter().enumerate() {
             let count = count.int(0..=100)?;
-            *prepared.slots.get_mut(index).ok_or_else(|| slots.error("spells have at most nine levels"))? += count;
+            *prepared
+                .slots
+                .get_mut(index)
+                .ok_or_else(|| slots.error("spells have at most nine levels"))? += count;
             let favourites = favourites.get(index).map_or(Ok(&[][..]), Node::list)?;
             prepared.spells.extend(favourites.iter().cycle().take(count as usize).cloned());
         }
@@ -43,7 +46,9 @@ pub(super) fn prepare(flat: &Flat, level: i32, library: &Library<'_>) -> Result<
     let mut used = [0; SPELL_LEVELS];
     for name in &prepared.spells {
         let spell = library.rule(name.text()?, &name.place)?;
-        let spell_level = spell.spell_level(&prepared.lists).ok_or_else(|| name.error(format!("`{name}` is not a spell")))?;
+        let spell_level = spell
+            .spell_level(&prepared.lists)
+            .ok_or_else(|| name.error(format!("`{name}` is not a spell")))?;
         let index = spell_level as usize - 1;
         used[index] += 1;
         if flat.class.is_none() {
@@ -54,7 +59,9 @@ pub(super) fn prepare(flat: &Flat, level: i32, library: &Library<'_>) -> Result<
             return Err(name.error(format!("this class cannot cast `{name}`")).help(help));
         } else if used[index] > prepared.slots[index] {
             let slots = prepared.slots[index];
-            return Err(name.error(format!("no slot is left for `{name}`: level {level} gives {slots} of spell level {spell_level}")));
+            return Err(name.error(format!(
+                "no slot is left for `{name}`: level {level} gives {slots} of spell level {spell_level}"
+            )));
         }
     }
     Ok(prepared)

@@ -64,13 +64,19 @@ impl Sweep {
 pub(super) fn values(node: &Node) -> Result<Vec<Node>> {
     let wrong = || node.expected("a list of values, or a range such as \"1..10\"");
     if let Some(list) = node.as_list() {
-        return if list.is_empty() { Err(node.error("this list has no values to sweep")) } else { Ok(list.to_vec()) };
+        return if list.is_empty() {
+            Err(node.error("this list has no values to sweep"))
+        } else {
+            Ok(list.to_vec())
+        };
     }
     let (low, high) = node.as_text().and_then(|text| text.split_once("..")).ok_or_else(wrong)?;
     let end = |text: &str| text.trim().replace('−', "-").parse::<i32>().map(i64::from).map_err(|_| wrong());
     let (low, high) = (end(low)?, end(high)?);
     if low > high {
-        return Err(node.error("this range runs backwards").help(format!("write \"{high}..{low}\", or list the values")));
+        return Err(node
+            .error("this range runs backwards")
+            .help(format!("write \"{high}..{low}\", or list the values")));
     }
     if high - low >= limits::CELLS as i64 {
         return Err(node.error(format!("this range is over the limit of {} cells", limits::CELLS)));

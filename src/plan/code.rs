@@ -5,6 +5,7 @@
 use super::layout::Column;
 use crate::lang::Roll;
 use crate::lang::ast::Op;
+use crate::load::Event;
 
 /// The variables of an event. A program's own follow them.
 pub(crate) mod var {
@@ -44,7 +45,12 @@ pub(crate) enum Expr {
     Binary(Op, Box<Expr>, Box<Expr>),
     If(Box<[Expr; 3]>),
     Roll(Roll),
-    Dice { count: Box<Expr>, sides: Box<Expr>, keep: i16, explode: bool },
+    Dice {
+        count: Box<Expr>,
+        sides: Box<Expr>,
+        keep: i16,
+        explode: bool,
+    },
     /// A look-up table, each row with the lowest and highest number that picks it.
     Switch(Box<Expr>, Vec<(i32, i32, Expr)>),
     /// Looks a creature's profile or an item's kind up in one of the plan's tag tests.
@@ -55,7 +61,11 @@ pub(crate) enum Expr {
     Count(Box<Selection>),
     First(Box<Selection>),
     Total(Box<Selection>, Box<Expr>),
-    Saves { who: Box<Expr>, bonus: Box<Expr>, threat: usize },
+    Saves {
+        who: Box<Expr>,
+        bonus: Box<Expr>,
+        threat: usize,
+    },
     Spend(Box<Expr>),
     /// Known once the program is specialised for a bearer and an attack, so never run.
     Fact(Fact),
@@ -121,7 +131,13 @@ pub(crate) struct Statement {
 pub(crate) enum Step {
     Let(usize, Expr),
     Set(usize, Expr),
-    Store { at: Expr, column: Column, op: Option<Op>, value: Expr, report: Report },
+    Store {
+        at: Expr,
+        column: Column,
+        op: Option<Op>,
+        value: Expr,
+        report: Report,
+    },
     If(Expr, Vec<Statement>, Vec<Statement>),
     Each(Selection, Vec<Statement>),
     /// An effect on a creature or item, with one number or creature more.
@@ -139,23 +155,38 @@ pub(crate) enum Report {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Effect {
-    Hurt { threat: usize },
+    Hurt {
+        threat: usize,
+    },
     Heal,
     Kill,
     KnockOut,
     Flee,
     SwitchSides,
-    Apply { condition: usize, timed: bool },
-    Remove { condition: usize },
+    Apply {
+        condition: usize,
+        timed: bool,
+    },
+    Remove {
+        condition: usize,
+    },
     Interrupt,
     Ruin,
     Renew,
-    Strike { attack: Option<usize> },
+    Strike {
+        attack: Option<usize>,
+    },
     /// Its creature is the number to summon, and its number their lifespan.
-    Summon { kind: usize },
-    Tag { bit: i32 },
+    Summon {
+        kind: usize,
+    },
+    Tag {
+        bit: i32,
+    },
     /// The spell's name is among the sayings.
-    Prepare { spell: usize },
+    Prepare {
+        spell: usize,
+    },
     Learn,
     Forget,
 }
@@ -164,10 +195,14 @@ pub(crate) enum Effect {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Handler {
     pub rule: usize,
+    /// `None` for an action's effect.
+    pub event: Option<Event>,
     /// What the rule's effects count as.
     pub threat: usize,
     /// The variable that holds `self`.
     pub me: usize,
+    /// For a condition's handler, the column that holds who applied it, and who gets the credit.
+    pub source: Option<usize>,
     /// Damage cannot be left below 0.
     pub floors: bool,
     /// A bit for each of its own variables that is assigned after its `let`.
@@ -183,6 +218,22 @@ pub(crate) struct Question {
     pub rule: usize,
     pub site: usize,
     pub expr: Expr,
+}
+
+impl Handler {
+    /// This handler, to be run only if `test` holds.
+    pub fn only_if(&self, test: Expr) -> Self {
+        let guard = |first: &Statement| Statement {
+            site: first.site,
+            step: Step::If(test, self.body.clone(), Vec::new()),
+        };
+        Self { body: self.body.first().map(guard).into_iter().collect(), ..*self }
+    }
+
+    /// A ruined item's rules stop.
+    pub fn while_intact(&self) -> Self {
+        self.only_if(Expr::Fact(Fact::OwnItem).field(Column::item(super::layout::item::INTACT)))
+    }
 }
 
 impl Expr {
@@ -218,7 +269,12 @@ impl Expr {
     pub fn walk(&self, visit: &mut impl FnMut(&Expr)) {
         visit(self);
         match self {
-            Self::Const(_) | Self::Var(_) | Self::World(_) | Self::Roll(_) | Self::Tagged(_) | Self::Fact(_) => {}
+            Self::Const(_)
+            | Self::Var(_)
+            | Self::World(_)
+            | Self::Roll(_)
+            | Self::Tagged(_)
+            | Self::Fact(_) => {}
             Self::Field(inner, _)
             | Self::Gear(inner, _)
             | Self::InHand(inner)
@@ -227,7 +283,9 @@ impl Expr {
             | Self::Is(inner, _)
             | Self::Has(inner, _)
             | Self::Spend(inner) => inner.walk(visit),
-            Self::Binary(_, a, b) | Self::Dice { count: a, sides: b, .. } | Self::Saves { who: a, bonus: b, .. } => {
+            Self::Binary(_, a, b)
+            | Self::Dice { count: a, sides: b, .. }
+            | Self::Saves { who: a, bonus: b, .. } => {
                 a.walk(visit);
                 b.walk(visit);
             }
@@ -249,8 +307,14 @@ impl Expr {
         let mut pure = true;
         self.walk(&mut |expr| {
             pure &= match expr {
-                Self::Roll(_) | Self::Dice { .. } | Self::Saves { .. } | Self::Spend(_) | Self::Fact(Fact::DamageDice) => false,
-                Self::Count(selection) | Self::First(selection) | Self::Total(selection, _) => selection.order != Order::Shuffled,
+                Self::Roll(_)
+                | Self::Dice { .. }
+                | Self::Saves { .. }
+                | Self::Spend(_)
+                | Self::Fact(Fact::DamageDice) => false,
+                Self::Count(selection) | Self::First(selection) | Self::Total(selection, _) => {
+                    selection.order != Order::Shuffled
+                }
                 _ => true,
             }
         });

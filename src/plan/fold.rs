@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::code::{Effect, Expr, Fact, Group, Handler, Order, Program, Question, Selection, Statement, Step, var, walk_steps};
+use super::code::{
+    Effect, Expr, Fact, Group, Handler, Order, Program, Question, Selection, Statement, Step, var, walk_steps,
+};
 use super::layout::{Column, Layout, creature, item, slot};
 use super::symbols::Symbols;
 use crate::lang::Roll;
@@ -135,7 +137,8 @@ impl<'a> Folder<'a> {
                 let value = self.expr(value);
                 let known = self.knowledge(&value);
                 let declares = matches!(statement.step, Step::Let(..));
-                let needless = if declares { self.reassigned >> slot & 1 == 0 } else { self.known[*slot] == known };
+                let needless =
+                    if declares { self.reassigned >> slot & 1 == 0 } else { self.known[*slot] == known };
                 self.known[*slot] = known;
                 if needless && matches!(known, Known::Value(_)) {
                     return;
@@ -144,14 +147,17 @@ impl<'a> Folder<'a> {
             }
             Step::Store { at, column, op, value, report } => {
                 let (at, value) = (self.expr(at), self.expr(value));
-                let idle = matches!((op, &value), (Some(Op::Add | Op::Subtract), Expr::Const(0))) && at.is_pure();
+                let idle =
+                    matches!((op, &value), (Some(Op::Add | Op::Subtract), Expr::Const(0))) && at.is_pure();
                 if idle || (self.is_nothing(&at) && value.is_pure()) {
                     return;
                 }
                 Step::Store { at, column: *column, op: *op, value, report: *report }
             }
             Step::If(test, then, otherwise) => match self.expr(test) {
-                Expr::Const(truth) => return folded.extend(self.block(if truth != 0 { then } else { otherwise })),
+                Expr::Const(truth) => {
+                    return folded.extend(self.block(if truth != 0 { then } else { otherwise }));
+                }
                 test => {
                     let before = self.known;
                     let then = self.block(then);
@@ -192,12 +198,28 @@ impl<'a> Folder<'a> {
     }
 
     /// A loop over a known creature's gear, written out item by item.
-    pub fn unroll(&mut self, selection: &Selection, body: &[Statement], site: usize) -> Option<Vec<Statement>> {
-        let Selection { group: Group::Gear(bearer @ Expr::Var(_)), order: Order::Listed, limit: None, filter: None, .. } = selection else { return None };
+    pub fn unroll(
+        &mut self,
+        selection: &Selection,
+        body: &[Statement],
+        site: usize,
+    ) -> Option<Vec<Statement>> {
+        let Selection {
+            group: Group::Gear(bearer @ Expr::Var(_)),
+            order: Order::Listed,
+            limit: None,
+            filter: None,
+            ..
+        } = selection
+        else {
+            return None;
+        };
         let (blank, layout) = (self.like(bearer)?, self.facts.layout);
-        let carried = (0..layout.slots).filter(|slot| self.facts.blanks[blank + layout.slot(*slot) + item::KIND] != 0);
+        let carried =
+            (0..layout.slots).filter(|slot| self.facts.blanks[blank + layout.slot(*slot) + item::KIND] != 0);
         let each = |slot| {
-            let item = Statement { site, step: Step::Let(selection.it, Expr::Gear(Box::new(bearer.clone()), slot)) };
+            let item =
+                Statement { site, step: Step::Let(selection.it, Expr::Gear(Box::new(bearer.clone()), slot)) };
             Statement { site, step: Step::If(Expr::Const(1), [&[item], body].concat(), Vec::new()) }
         };
         Some(carried.map(each).collect())
@@ -222,7 +244,13 @@ impl<'a> Folder<'a> {
     pub fn like(&self, expr: &Expr) -> Option<usize> {
         match expr {
             Expr::Const(0) => Some(0),
-            Expr::Var(slot) => if let Known::Like(blank) = self.known[*slot] { Some(blank) } else { None },
+            Expr::Var(slot) => {
+                if let Known::Like(blank) = self.known[*slot] {
+                    Some(blank)
+                } else {
+                    None
+                }
+            }
             Expr::Gear(bearer, slot) => Some(self.like(bearer)? + self.facts.layout.slot(*slot)),
             Expr::BearerOf(item) => Some(self.facts.layout.bearer(self.like(item)?)),
             _ => None,
@@ -235,11 +263,24 @@ impl<'a> Folder<'a> {
     }
 
     pub fn selection(&mut self, selection: &Selection) -> Selection {
-        let (limit, budget) = (selection.limit.as_ref().map(|e| self.expr(e)), selection.budget.as_ref().map(|e| self.expr(e)));
-        let group = if let Group::Gear(bearer) = &selection.group { Group::Gear(self.expr(bearer)) } else { selection.group.clone() };
+        let (limit, budget) =
+            (selection.limit.as_ref().map(|e| self.expr(e)), selection.budget.as_ref().map(|e| self.expr(e)));
+        let group = if let Group::Gear(bearer) = &selection.group {
+            Group::Gear(self.expr(bearer))
+        } else {
+            selection.group.clone()
+        };
         self.known[selection.it] = Known::Nothing;
-        let filter = selection.filter.as_ref().map(|filter| self.expr(filter)).filter(|filter| *filter != Expr::Const(1));
-        let order = if let Order::Rising(key) = &selection.order { Order::Rising(self.expr(key)) } else { selection.order.clone() };
+        let filter = selection
+            .filter
+            .as_ref()
+            .map(|filter| self.expr(filter))
+            .filter(|filter| *filter != Expr::Const(1));
+        let order = if let Order::Rising(key) = &selection.order {
+            Order::Rising(self.expr(key))
+        } else {
+            selection.order.clone()
+        };
         Selection { group, it: selection.it, filter, order, limit, budget }
     }
 
@@ -250,7 +291,13 @@ impl<'a> Folder<'a> {
     pub fn expr(&mut self, expr: &Expr) -> Expr {
         match expr {
             Expr::Const(_) | Expr::World(_) | Expr::Roll(_) => expr.clone(),
-            Expr::Var(slot) => if let Known::Value(value) = self.known[*slot] { Expr::Const(value) } else { expr.clone() },
+            Expr::Var(slot) => {
+                if let Known::Value(value) = self.known[*slot] {
+                    Expr::Const(value)
+                } else {
+                    expr.clone()
+                }
+            }
             Expr::Field(at, column) => {
                 let at = self.expr(at);
                 self.field(at, *column)
@@ -259,7 +306,9 @@ impl<'a> Folder<'a> {
             Expr::InHand(bearer) => {
                 let bearer = self.expr(bearer);
                 match self.field(bearer.clone(), Column::creature(creature::WEAPON)) {
-                    Expr::Const(offset) => Expr::Gear(Box::new(bearer), self.facts.layout.slot_of(offset as usize)),
+                    Expr::Const(offset) => {
+                        Expr::Gear(Box::new(bearer), self.facts.layout.slot_of(offset as usize))
+                    }
                     _ => Expr::InHand(Box::new(bearer)),
                 }
             }
@@ -267,7 +316,9 @@ impl<'a> Folder<'a> {
             Expr::SideOf(creature) => Expr::SideOf(self.boxed(creature)),
             Expr::Binary(op, left, right) => match (self.expr(left), op, self.expr(right)) {
                 (left, Op::Add | Op::Subtract, Expr::Const(0)) => left,
-                (left, Op::Equal | Op::Unequal, Expr::Const(0)) if matches!(left, Expr::Var(_)) && self.like(&left).is_some() => {
+                (left, Op::Equal | Op::Unequal, Expr::Const(0))
+                    if matches!(left, Expr::Var(_)) && self.like(&left).is_some() =>
+                {
                     Expr::Const((*op == Op::Unequal).into())
                 }
                 (left, _, right) => {
@@ -285,14 +336,25 @@ impl<'a> Folder<'a> {
             },
             Expr::Dice { count, sides, keep, explode } => {
                 let (count, sides, keep, explode) = (self.boxed(count), self.boxed(sides), *keep, *explode);
-                let roll = constant(&count).zip(constant(&sides)).map(|(count, sides)| Roll { count, sides, keep, explode });
-                roll.filter(|roll| roll.objection().is_none()).map_or(Expr::Dice { count, sides, keep, explode }, Expr::Roll)
+                let roll = constant(&count).zip(constant(&sides)).map(|(count, sides)| Roll {
+                    count,
+                    sides,
+                    keep,
+                    explode,
+                });
+                roll.filter(|roll| roll.objection().is_none())
+                    .map_or(Expr::Dice { count, sides, keep, explode }, Expr::Roll)
             }
             Expr::Switch(index, rows) => {
                 let index = self.boxed(index);
-                match constant(&index).and_then(|index| rows.iter().find(|(low, high, _)| (low..=high).contains(&&index))) {
+                match constant(&index)
+                    .and_then(|index| rows.iter().find(|(low, high, _)| (low..=high).contains(&&index)))
+                {
                     Some((.., row)) => self.expr(row),
-                    None => Expr::Switch(index, rows.iter().map(|(low, high, row)| (*low, *high, self.expr(row))).collect()),
+                    None => Expr::Switch(
+                        index,
+                        rows.iter().map(|(low, high, row)| (*low, *high, self.expr(row))).collect(),
+                    ),
                 }
             }
             Expr::Is(subject, test) => {
@@ -307,11 +369,21 @@ impl<'a> Folder<'a> {
                 subject if self.calm && self.like(&subject).is_some() => Expr::Const(0),
                 subject => Expr::Has(subject, *condition),
             },
-            Expr::Tagged(bits) => if let Known::Value(tags) = self.known[var::TAGS] { Expr::Const((tags & bits != 0).into()) } else { expr.clone() },
+            Expr::Tagged(bits) => {
+                if let Known::Value(tags) = self.known[var::TAGS] {
+                    Expr::Const((tags & bits != 0).into())
+                } else {
+                    expr.clone()
+                }
+            }
             Expr::Count(selection) => Expr::Count(Box::new(self.selection(selection))),
             Expr::First(selection) => Expr::First(Box::new(self.selection(selection))),
-            Expr::Total(selection, each) => Expr::Total(Box::new(self.selection(selection)), self.boxed(each)),
-            Expr::Saves { who, bonus, threat } => Expr::Saves { who: self.boxed(who), bonus: self.boxed(bonus), threat: *threat },
+            Expr::Total(selection, each) => {
+                Expr::Total(Box::new(self.selection(selection)), self.boxed(each))
+            }
+            Expr::Saves { who, bonus, threat } => {
+                Expr::Saves { who: self.boxed(who), bonus: self.boxed(bonus), threat: *threat }
+            }
             Expr::Spend(copper) => Expr::Spend(self.boxed(copper)),
             Expr::Fact(fact) => {
                 let known = self.fact(*fact);
@@ -321,7 +393,9 @@ impl<'a> Folder<'a> {
     }
 
     fn field(&self, at: Expr, column: Column) -> Expr {
-        let Some(blank) = self.like(&at).filter(|_| column.owner != Owner::Side) else { return at.field(column) };
+        let Some(blank) = self.like(&at).filter(|_| column.owner != Owner::Side) else {
+            return at.field(column);
+        };
         if self.is_nothing(&at) || (self.calm && column == Column::creature(creature::HELPLESS)) {
             Expr::Const(0)
         } else if self.facts.varying.contains(&column) {
@@ -333,7 +407,9 @@ impl<'a> Folder<'a> {
 
     fn fact(&self, fact: Fact) -> Expr {
         let (blow, truth) = (self.blow, |truth: bool| Expr::Const(truth.into()));
-        let gear = |bearer, slot| if slot == slot::BARE { Expr::Const(0) } else { Expr::Gear(Box::new(Expr::Var(bearer)), slot) };
+        let gear = |bearer, slot| {
+            if slot == slot::BARE { Expr::Const(0) } else { Expr::Gear(Box::new(Expr::Var(bearer)), slot) }
+        };
         match fact {
             Fact::Is(test) => self.has_any(&self.facts.symbols.tests[test].words),
             Fact::Melee => truth(blow.missile == Some(false)),

@@ -17,9 +17,10 @@ macro_rules! columns {
     };
 }
 
-// SIDE counts from 1, so that nobody is on neither. WEAPON is the offset of the weapon in hand.
-columns!(creature: PROFILE HP AAC ATTACK_BONUS DAMAGE_BONUS STATUS CONDITIONS INDEX SIDE MAX_HP HELPLESS
-    ENGAGED ATTACKED TARGET DECLARED WEAPON SUMMONER LIFESPAN SAVE MORALE BACK_RANK HD LEVEL MOVE XP);
+// SIDE, INDEX and DECLARED (a tactic) count from 1. CASTING is -1 once the spell is spoiled.
+// WEAPON is the offset of the weapon in hand.
+columns!(creature: PROFILE HP AAC ATTACK_BONUS DAMAGE_BONUS STATUS CONDITIONS ENTRY SIDE MAX_HP INDEX
+    HELPLESS ENGAGED ATTACKED TARGET DECLARED CASTING WEAPON SUMMONER LIFESPAN SAVE MORALE BACK_RANK HD LEVEL MOVE XP);
 columns!(item: KIND INTACT BONUS DAMAGE_BONUS);
 // MUSTERED is how many began the fight; TESTED is how many morale tests it has passed.
 columns!(side: SURPRISED MUSTERED TESTED);

@@ -53,13 +53,14 @@ pub(crate) enum Holds {
     Counter(Lasts),
     /// Slots, and uses of an action: they come back in downtime.
     Stock,
+    /// Potions and scrolls, which do not.
+    Pack,
     Condition,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Condition {
     pub name: String,
-    pub rule: usize,
     /// Tells apart the conditions of one rule used with different parameters.
     pub usage: String,
     /// Holds the rounds left, or -1 for no end. The next column holds who applied it.
@@ -93,8 +94,17 @@ pub(crate) enum Tested {
 
 /// The dice streams that the procedure itself uses. They come first among the rules.
 pub(crate) mod stream {
-    pub const NAMES: [&str; 9] =
-        ["[party]", "[monsters]", "[initiative]", "[damage]", "[creation]", "[surprise]", "[morale]", "[tactics]", "[series]"];
+    pub const NAMES: [&str; 9] = [
+        "[party]",
+        "[monsters]",
+        "[initiative]",
+        "[damage]",
+        "[creation]",
+        "[surprise]",
+        "[morale]",
+        "[tactics]",
+        "[series]",
+    ];
     /// The party's hit points; the monsters' follow.
     pub const HIT_POINTS: usize = 0;
     pub const INITIATIVE: usize = 2;
@@ -123,7 +133,12 @@ impl Symbols {
     pub(super) fn new() -> Self {
         let rules = stream::NAMES.map(|name| RuleName { name: name.to_owned(), cause: cause::DAMAGE });
         let threats = vec![Threat { tags: Vec::new(), spell_level: 0 }];
-        Self { rules: rules.to_vec(), causes: vec!["damage".to_owned(), "defeat".to_owned()], threats, ..Self::default() }
+        Self {
+            rules: rules.to_vec(),
+            causes: vec!["damage".to_owned(), "defeat".to_owned()],
+            threats,
+            ..Self::default()
+        }
     }
 
     pub(super) fn rule(&mut self, name: &str, cause: &str) -> usize {
@@ -166,13 +181,19 @@ impl Symbols {
 
     /// The column of a stat that only some scenarios use.
     pub fn find_stat(&self, name: &str) -> Option<usize> {
-        self.extras(Owner::Creature).find(|(_, extra)| extra.holds == Holds::Stat && extra.name == name).map(|(index, _)| index)
+        self.extras(Owner::Creature)
+            .find(|(_, extra)| extra.holds == Holds::Stat && extra.name == name)
+            .map(|(index, _)| index)
     }
 
     /// A column as a program would name it.
     pub fn column_name(&self, column: Column) -> &str {
-        let fixed = super::vocabulary::stats(column.owner).iter().find(|stat| stat.column == Some(column.index));
+        let fixed =
+            super::vocabulary::stats(column.owner).iter().find(|stat| stat.column == Some(column.index));
         let extra = || self.extras(column.owner).find(|(index, _)| *index == column.index);
-        fixed.map(|stat| stat.name).or_else(|| extra().map(|(_, extra)| extra.name.as_str())).unwrap_or_default()
+        fixed
+            .map(|stat| stat.name)
+            .or_else(|| extra().map(|(_, extra)| extra.name.as_str()))
+            .unwrap_or_default()
     }
 }

@@ -2,7 +2,6 @@
 
 use super::code::{Expr, Whose, var};
 use super::layout::{Column, creature, item, outcome, side, status, world};
-use crate::lang::ast::Op;
 use crate::load::{Event, MONSTERS, Owner, PARTY, Role};
 
 pub(crate) struct Stat {
@@ -75,20 +74,21 @@ pub(super) fn state(word: &str, owner: Owner, subject: &Expr) -> Option<Expr> {
         (Owner::Creature, "fled") => stat(creature::STATUS).equals(status::FLED),
         (Owner::Creature, "helpless") => stat(creature::HELPLESS).differs_from(0),
         (Owner::Creature, "engaged") => stat(creature::ENGAGED),
-        (Owner::Creature, "casting") => Expr::binary(Op::Greater, stat(creature::DECLARED), Expr::Const(0)),
+        (Owner::Creature, "casting") => stat(creature::CASTING).equals(1),
         (Owner::Creature, "party") => stat(creature::SIDE).equals(PARTY as i32 + 1),
         (Owner::Creature, "monster") => stat(creature::SIDE).equals(MONSTERS as i32 + 1),
-        (Owner::Creature, "surprised") => {
-            Expr::SideOf(Box::new(subject.clone())).field(Column { owner: Owner::Side, index: side::SURPRISED })
-        }
+        (Owner::Creature, "surprised") => Expr::SideOf(Box::new(subject.clone()))
+            .field(Column { owner: Owner::Side, index: side::SURPRISED }),
         (Owner::Item, "intact") => intact(),
-        (Owner::Item, "ruined") => subject.clone().field(Column::item(item::KIND)).differs_from(0).and(intact().equals(0)),
+        (Owner::Item, "ruined") => {
+            subject.clone().field(Column::item(item::KIND)).differs_from(0).and(intact().equals(0))
+        }
         _ => return None,
     })
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Type {
+pub(crate) enum Type {
     Number,
     Truth,
     Creature,
@@ -97,7 +97,7 @@ pub(super) enum Type {
 }
 
 #[derive(Clone)]
-pub(super) struct Variable {
+pub(crate) struct Variable {
     pub name: String,
     pub slot: usize,
     pub kind: Type,
@@ -105,7 +105,7 @@ pub(super) struct Variable {
 }
 
 /// The variables of an event, `self` aside.
-pub(super) fn variables(event: Event) -> Vec<Variable> {
+pub(crate) fn variables(event: Event) -> Vec<Variable> {
     use Event as E;
     let read = |name: &str, slot, kind| Variable { name: name.to_owned(), slot, kind, writable: false };
     let write = |name, slot, kind| Variable { writable: true, ..read(name, slot, kind) };
@@ -116,7 +116,9 @@ pub(super) fn variables(event: Event) -> Vec<Variable> {
         E::Attack | E::Defend => vec![write("to_hit", var::TO_HIT, Type::Number)],
         E::AttackRoll | E::DefendRoll => vec![write("hit", var::HIT, Type::Truth)],
         E::DamageDealt | E::Damage => vec![number("damage")],
-        E::Wounded | E::Hit | E::Struck | E::AttackEnd | E::DefendEnd => vec![read("damage", var::VALUE, Type::Number)],
+        E::Wounded | E::Hit | E::Struck | E::AttackEnd | E::DefendEnd => {
+            vec![read("damage", var::VALUE, Type::Number)]
+        }
         E::HitPoints => vec![number("hp")],
         E::Ambush | E::Surprise => vec![number("surprise_chance")],
         E::Initiative => vec![number("initiative")],
@@ -161,8 +163,19 @@ pub(super) fn can_cancel(event: Event) -> bool {
     attack.contains(&event) || [E::Turn, E::Action, E::Affected, E::ZeroHp, E::Prepare].contains(&event)
 }
 
-pub(super) const WORLD: [&str; 11] =
-    ["round", "simultaneous", "closing", "won", "lost", "fight", "outing", "day", "resting", "purse", "nobody"];
+pub(super) const WORLD: [&str; 11] = [
+    "round",
+    "simultaneous",
+    "closing",
+    "won",
+    "lost",
+    "fight",
+    "outing",
+    "day",
+    "resting",
+    "purse",
+    "nobody",
+];
 
 pub(super) fn world_fact(name: &str) -> Option<(Expr, Type)> {
     Some(match name {
@@ -181,8 +194,17 @@ pub(super) fn world_fact(name: &str) -> Option<(Expr, Type)> {
     })
 }
 
-pub(super) const GROUPS: [&str; 9] =
-    ["allies", "foes", "party", "monsters", "everyone", "all_allies", "all_foes", "all_party", "all_monsters"];
+pub(super) const GROUPS: [&str; 9] = [
+    "allies",
+    "foes",
+    "party",
+    "monsters",
+    "everyone",
+    "all_allies",
+    "all_foes",
+    "all_party",
+    "all_monsters",
+];
 
 /// A group's side, and whether it takes in the fallen. `me` is the variable that holds `self`.
 pub(super) fn group(name: &str, me: Option<usize>) -> Option<(Whose, bool)> {

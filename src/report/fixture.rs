@@ -41,6 +41,7 @@ fn cell(variant: usize, point: Vec<usize>, odds: f64, trials: f64) -> CellResult
     let fighters = CombatantResult {
         side: "party",
         name: "Fighter".into(),
+        summoned: false,
         count: 4.0,
         death_rate: rate(deaths / 4.0, trials),
         knockout_rate: rate(0.0, trials),
@@ -89,6 +90,7 @@ pub(super) fn study(
     Results {
         title: "Can a party without silver beat a werewolf if Hit Dice count as damage reduction?".into(),
         seed: 1,
+        extras: Vec::new(),
         trials,
         series: false,
         headline: Metric::Win,
@@ -195,7 +197,7 @@ pub(super) fn gallery() -> Vec<(&'static str, Results)> {
     let mut one_fight =
         study(&["a", "b"], vec![axis("party.*.hd", [3])], 1, |variant, _| variant as f64 - 0.5);
     one_fight.headline = Metric::Rounds;
-    let estimates = one_fight.cells.iter_mut().map(|cell| &mut cell.metrics[Metric::Rounds as usize]);
+    let estimates = one_fight.cells.iter_mut().map(|cell| &mut cell.metrics[Metric::Rounds.index()]);
     for estimate in estimates.chain(&mut one_fight.comparisons[0].differences) {
         (estimate.low, estimate.high) = (f64::NEG_INFINITY, f64::INFINITY);
     }

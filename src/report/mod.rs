@@ -18,6 +18,7 @@ mod words;
 
 use crate::estimate::Results;
 pub(crate) use save::save;
+pub(crate) use sheets::files as sheets;
 use study::Study;
 
 /// The width that the printed report keeps within.

@@ -3,9 +3,9 @@
 use super::number::field;
 use super::study::distinct;
 use super::{OutputFile, words};
-use crate::estimate::{CellResult, Estimate, Metric, Results};
+use crate::estimate::{CellResult, Estimate, Results};
 
-pub(super) fn files(results: &Results) -> Result<Vec<OutputFile>, String> {
+pub(crate) fn files(results: &Results) -> Result<Vec<OutputFile>, String> {
     let sheets: [(&str, Fill); 5] = [
         ("summary.csv", summary),
         ("comparison.csv", comparison),
@@ -74,10 +74,10 @@ fn triple(estimate: Option<&Estimate>) -> [String; 3] {
 
 fn summary(sheet: &mut Sheet) -> csv::Result<()> {
     let results = sheet.results;
-    let names = Metric::ALL.into_iter().flat_map(|metric| triple_names(metric.column()));
+    let names = results.metrics().into_iter().flat_map(|metric| triple_names(&text(results.column(metric))));
     sheet.header(["fights".into()].into_iter().chain(names).chain(["unit".into()]))?;
     results.cells.iter().try_for_each(|cell| {
-        let figures = (0..Metric::ALL.len()).flat_map(|metric| triple(cell.metrics.get(metric)));
+        let figures = (0..results.metrics().len()).flat_map(|metric| triple(cell.metrics.get(metric)));
         let unit = words::trial(results).into();
         sheet.row(cell, [results.trials.to_string()].into_iter().chain(figures).chain([unit]))
     })
@@ -90,8 +90,8 @@ fn comparison(sheet: &mut Sheet) -> csv::Result<()> {
         let Some(cell) = results.cells.get(comparison.cell) else { continue };
         let axis = comparison.axis.and_then(|axis| results.axes.get(axis));
         let against = axis.map_or("baseline".into(), |axis| text(&axis.paths.join(", ")));
-        for (metric, difference) in Metric::ALL.iter().zip(&comparison.differences) {
-            let names = [against.clone(), metric.column().into()];
+        for (metric, difference) in results.metrics().into_iter().zip(&comparison.differences) {
+            let names = [against.clone(), text(results.column(metric))];
             sheet.row(cell, names.into_iter().chain(triple(Some(difference))))?;
         }
     }

@@ -35,7 +35,7 @@ pub(super) struct Effect {
 
 impl<'a> Study<'a> {
     pub fn new(results: &'a Results) -> Self {
-        let metric = results.headline as usize;
+        let metric = results.headline.index();
         let headline = |cell: &CellResult| cell.metrics.get(metric).copied().filter(|_| !cell.drill);
         let against_baseline = results.comparisons.iter().filter(|comparison| comparison.axis.is_none());
         let effects: HashMap<usize, Effect> = against_baseline

@@ -3,7 +3,7 @@
 use super::study::{Study, spread};
 use super::words::{columns, shorten, wrap};
 use super::{COLUMNS, number};
-use crate::estimate::{CellResult, Metric};
+use crate::estimate::{CellResult, Metric, Results};
 
 const MOST_ROWS: usize = 40;
 /// Names are shortened this far before a column is given up.
@@ -57,7 +57,7 @@ fn total_width(table: &[Column]) -> usize {
     table.iter().map(|column| column.width + GAP.len()).sum::<usize>().saturating_sub(GAP.len())
 }
 
-fn heading(metric: Metric) -> &'static str {
+fn heading(results: &Results, metric: Metric) -> &str {
     match metric {
         Metric::Win => "win",
         Metric::Loss => "loss",
@@ -67,8 +67,9 @@ fn heading(metric: Metric) -> &'static str {
         Metric::AnyDeath => "any death",
         Metric::Deaths => "deaths",
         Metric::Rounds => "rounds",
-        Metric::HpLost => "hp lost",
+        Metric::DamageTaken => "damage",
         Metric::MonstersSlain => "slain",
+        Metric::Extra { .. } => results.extra(metric).map_or("", |extra| &extra.words),
     }
 }
 
@@ -111,7 +112,7 @@ fn coarser_grid(study: &Study, most: usize) -> Vec<Vec<usize>> {
 
 fn table(study: &Study, rows: &[&CellResult], all: &[&CellResult]) -> Vec<Column> {
     let headline = study.results.headline;
-    let estimates = |metric: Metric| rows.iter().map(move |cell| cell.metrics.get(metric as usize).copied());
+    let estimates = |metric: Metric| rows.iter().map(move |cell| cell.metrics.get(metric.index()).copied());
     let names =
         |widest| Column::new("variant", rows.iter().map(|cell| study.name(cell.variant)), widest, true);
 
@@ -123,17 +124,22 @@ fn table(study: &Study, rows: &[&CellResult], all: &[&CellResult]) -> Vec<Column
     let (values, intervals): (Vec<_>, Vec<_>) = estimates(headline)
         .map(|estimate| estimate.map(|it| number::with_interval(headline, it)).unwrap_or_default())
         .unzip();
-    table.push(Column::new(heading(headline), values.into_iter(), COLUMNS, false));
+    table.push(Column::new(heading(study.results, headline), values.into_iter(), COLUMNS, false));
     if width_of(&intervals) > 0 {
         table.push(Column::new("95% interval", intervals.into_iter(), COLUMNS, false));
     }
-    for metric in EXTRAS.into_iter().filter(|&metric| metric != headline) {
-        let occurs = |cell: &&CellResult| cell.metrics.get(metric as usize).is_some_and(|it| it.value > 0.0);
+    let own = study
+        .results
+        .metrics()
+        .into_iter()
+        .filter(|metric| study.results.extra(*metric).is_some_and(|extra| extra.signed));
+    for metric in own.chain(EXTRAS).filter(|&metric| metric != headline) {
+        let occurs = |cell: &&CellResult| cell.metrics.get(metric.index()).is_some_and(|it| it.value > 0.0);
         if matches!(metric, Metric::Stalemate | Metric::Retreat) && !all.iter().any(occurs) {
             continue;
         }
         let entries = estimates(metric).map(|it| it.map(|it| number::brief(metric, it)).unwrap_or_default());
-        table.push(Column::new(heading(metric), entries, COLUMNS, false));
+        table.push(Column::new(heading(study.results, metric), entries, COLUMNS, false));
         if total_width(&table) > COLUMNS {
             table.pop();
             break;

@@ -63,7 +63,7 @@ fn a_sweep_s_finding_names_only_the_axes_that_matter() {
 fn stalemates_get_a_column_only_where_they_occur() {
     let mut duel = fixture::duel();
     assert!(!prose(&duel).contains("stalemate"));
-    duel.cells[2].metrics[Metric::Stalemate as usize] = fixture::rate(0.01, 1e4);
+    duel.cells[2].metrics[Metric::Stalemate.index()] = fixture::rate(0.01, 1e4);
     assert_says(&duel, "stalemate");
 }
 

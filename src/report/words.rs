@@ -26,8 +26,12 @@ pub(super) fn metric(results: &Results, metric: Metric) -> String {
         Metric::AnyDeath => "chance of a party death",
         Metric::Deaths => "party deaths",
         Metric::Rounds => "rounds",
-        Metric::HpLost => "party hit points lost",
+        Metric::DamageTaken => "damage to the party",
         Metric::MonstersSlain => "monsters slain",
+        Metric::Extra { .. } => {
+            let words = results.extra(metric).map_or("", |extra| &extra.words);
+            return if metric.is_rate() { format!("chance of \"{words}\"") } else { words.into() };
+        }
     };
     if metric.is_rate() { name.into() } else { format!("{name} per {}", trial(results)) }
 }

@@ -39,16 +39,24 @@ impl Lowerer<'_, '_> {
         let Some(usage) = usage(&name.text) else {
             let error = name.span.error(format!("unknown effect `{}`", name.text));
             return Err(match super::expr::FUNCTIONS.contains(&name.text.as_str()) {
-                true => name.span.error("this works out a value, which nothing uses").help("put it in an `if` or after `=`"),
+                true => name
+                    .span
+                    .error("this works out a value, which nothing uses")
+                    .help("put it in an `if` or after `=`"),
                 false => error.suggest(&name.text, EFFECTS.map(|(name, _)| name)),
             });
         };
         let at_creation = ["prepare", "learn", "forget", "ruin", "say"].contains(&name.text.as_str());
         if matches!(self.event, Some(Event::Create | Event::HitPoints)) && !at_creation {
-            return Err(name.span.error("this cannot happen while a combatant is being made").help("use `on_fight_start`"));
+            return Err(name
+                .span
+                .error("this cannot happen while a combatant is being made")
+                .help("use `on_fight_start`"));
         }
-        let between_fights = [Event::FightEnd, Event::Award, Event::Day, Event::Downtime, Event::Prepare, Event::Level];
-        if ["strike", "summon", "switch_sides", "flee"].contains(&name.text.as_str()) && self.event.is_some_and(|event| between_fights.contains(&event)) {
+        let between_fights = |event| event == Event::FightEnd || Event::BETWEEN_FIGHTS.contains(&event);
+        if ["strike", "summon", "switch_sides", "flee"].contains(&name.text.as_str())
+            && self.event.is_some_and(between_fights)
+        {
             return Err(name.span.error("this can happen only during a fight"));
         }
         let (effect, subject, other) = match (name.text.as_str(), arguments) {
@@ -63,7 +71,8 @@ impl Lowerer<'_, '_> {
             ("interrupt", [who]) => (Effect::Interrupt, who, None),
             ("switch_sides", [who]) => (Effect::SwitchSides, who, None),
             ("apply", [who, condition, rounds @ ..]) if rounds.len() <= 1 => {
-                let effect = Effect::Apply { condition: self.own_condition(condition)?, timed: !rounds.is_empty() };
+                let effect =
+                    Effect::Apply { condition: self.own_condition(condition)?, timed: !rounds.is_empty() };
                 (effect, who, rounds.first().map(|rounds| (rounds, Type::Number)))
             }
             ("remove", [who, condition]) => return self.remove(who, condition),
@@ -73,17 +82,27 @@ impl Lowerer<'_, '_> {
                 let attack = rest.get(1).map(|attack| self.own_attack(attack)).transpose()?;
                 (Effect::Strike { attack }, who, rest.first().map(|target| (target, Type::Creature)))
             }
-            ("summon", [kind, number, rounds @ ..]) if rounds.len() <= 1 => {
-                (Effect::Summon { kind: self.own_summons(kind)? }, number, rounds.first().map(|rounds| (rounds, Type::Number)))
-            }
+            ("summon", [kind, number, rounds @ ..]) if rounds.len() <= 1 => (
+                Effect::Summon { kind: self.own_summons(kind)? },
+                number,
+                rounds.first().map(|rounds| (rounds, Type::Number)),
+            ),
             ("prepare", [who, spell]) => (Effect::Prepare { spell: self.granted(spell)? }, who, None),
             ("learn", [who, level]) => (Effect::Learn, who, Some((level, Type::Number))),
             ("forget", [who]) => (Effect::Forget, who, None),
             ("add_tag", [tag]) => return self.add_tag(name, tag),
-            ("cancel", []) if self.event.is_some_and(vocabulary::can_cancel) => return Ok(vec![Step::Set(var::CANCELLED, Expr::Const(1))]),
+            ("cancel", []) if self.event.is_some_and(vocabulary::can_cancel) => {
+                return Ok(vec![Step::Set(var::CANCELLED, Expr::Const(1))]);
+            }
             ("cancel", []) => {
-                let events = Event::ALL.iter().filter(|event| vocabulary::can_cancel(**event)).map(|event| event.key());
-                return Err(name.span.error("there is nothing to cancel here").help(format!("it works in {}", names::quoted(events))));
+                let events = Event::ALL
+                    .iter()
+                    .filter(|event| vocabulary::can_cancel(**event))
+                    .map(|event| event.key());
+                return Err(name
+                    .span
+                    .error("there is nothing to cancel here")
+                    .help(format!("it works in {}", names::quoted(events))));
             }
             ("say", [ast::Expr { form: Form::Word(_), span }]) => {
                 let words = span.place().text().trim_matches(['"', '\'', '\\']).to_owned();
@@ -92,22 +111,38 @@ impl Lowerer<'_, '_> {
             _ => return Err(name.span.error(format!("`{}` is written {usage}", name.text))),
         };
         self.symbols().ruins |= matches!(effect, Effect::Ruin | Effect::Renew);
-        self.symbols().crosses_sides |= effect == Effect::SwitchSides || matches!(other, Some((_, Type::Creature)));
-        let subject = self.typed(subject, match effect {
-            Effect::Ruin | Effect::Renew => Type::Item,
-            Effect::Summon { .. } => Type::Number,
-            _ => Type::Creature,
-        })?;
+        self.symbols().crosses_sides |=
+            effect == Effect::SwitchSides || matches!(other, Some((_, Type::Creature)));
+        let subject = self.typed(
+            subject,
+            match effect {
+                Effect::Ruin | Effect::Renew => Type::Item,
+                Effect::Summon { .. } => Type::Number,
+                _ => Type::Creature,
+            },
+        )?;
         let absent = Expr::Const(if matches!(effect, Effect::Summon { .. }) { -1 } else { 0 });
-        Ok(vec![Step::Effect(effect, subject, other.map_or(Ok(absent), |(other, kind)| self.typed(other, kind))?)])
+        Ok(vec![Step::Effect(
+            effect,
+            subject,
+            other.map_or(Ok(absent), |(other, kind)| self.typed(other, kind))?,
+        )])
     }
 
     /// The position, among `choices`, of the name that an argument gives.
     fn pick(&self, argument: &ast::Expr, what: &str, key: &str, choices: &[String]) -> Result<usize> {
         let (Form::Name(word) | Form::Word(word)) = &argument.form else {
-            return Err(argument.span.error(format!("expected the name of {what}")).help("put a name with a hyphen in quotes"));
+            return Err(argument
+                .span
+                .error(format!("expected the name of {what}"))
+                .help("put a name with a hyphen in quotes"));
         };
-        let unknown = || argument.span.error(format!("`{word}` is not {what} under this rule's `{key}`")).suggest(word, choices);
+        let unknown = || {
+            argument
+                .span
+                .error(format!("`{word}` is not {what} under this rule's `{key}`"))
+                .suggest(word, choices)
+        };
         choices.iter().position(|choice| *choice == names::fold(word)).ok_or_else(unknown)
     }
 
@@ -118,7 +153,10 @@ impl Lowerer<'_, '_> {
     fn own_condition(&mut self, name: &ast::Expr) -> Result<usize> {
         let usage = self.applied.map(super::rule::usage).unwrap_or_default();
         let conditions = self.context.symbols.conditions.iter().enumerate();
-        let (indexes, names): (Vec<_>, Vec<_>) = conditions.filter(|(_, old)| old.usage == usage).map(|(index, old)| (index, old.name.clone())).unzip();
+        let (indexes, names): (Vec<_>, Vec<_>) = conditions
+            .filter(|(_, old)| old.usage == usage)
+            .map(|(index, old)| (index, old.name.clone()))
+            .unzip();
         Ok(indexes[self.pick(name, "a condition", "conditions", &names)?])
     }
 
@@ -128,10 +166,12 @@ impl Lowerer<'_, '_> {
         let attack = attacks[self.pick(name, "an attack", "attacks", &names)?].clone();
         let rule = self.rule;
         let known = &mut self.symbols().attacks;
-        Ok(known.iter().position(|(owner, old)| *owner == rule && old.name == attack.name).unwrap_or_else(|| {
-            known.push((rule, attack));
-            known.len() - 1
-        }))
+        Ok(known.iter().position(|(owner, old)| *owner == rule && old.name == attack.name).unwrap_or_else(
+            || {
+                known.push((rule, attack));
+                known.len() - 1
+            },
+        ))
     }
 
     fn own_summons(&mut self, name: &ast::Expr) -> Result<usize> {
@@ -139,11 +179,18 @@ impl Lowerer<'_, '_> {
         let keys: Vec<String> = rule.table.section("summons")?.iter().map(|entry| entry.id.clone()).collect();
         let key = &keys[self.pick(name, "a creature", "summons", &keys)?];
         // A rule that nobody bears is only being checked, and has nothing to summon.
-        Ok(self.context.cell.summons.iter().position(|summons| summons.rule == rule.name && summons.key == *key).unwrap_or(0))
+        Ok(self
+            .context
+            .cell
+            .summons
+            .iter()
+            .position(|summons| summons.rule == rule.name && summons.key == *key)
+            .unwrap_or(0))
     }
 
     fn granted(&mut self, name: &ast::Expr) -> Result<usize> {
-        let grants: Vec<String> = self.own_rule().iter().flat_map(|rule| &rule.grants).map(|(name, _)| name.clone()).collect();
+        let grants: Vec<String> =
+            self.own_rule().iter().flat_map(|rule| &rule.grants).map(|(name, _)| name.clone()).collect();
         let spell = grants[self.pick(name, "a spell", "grants", &grants)?].clone();
         Ok(intern(&mut self.symbols().sayings, spell))
     }
@@ -154,15 +201,25 @@ impl Lowerer<'_, '_> {
         let lowered = self.typed(who, Type::Creature)?;
         self.scoped(|this| {
             let held = this.declare("it", Type::Creature, false, &who.span)?;
-            let conditions = this.context.symbols.conditions.iter().enumerate().filter(|(_, old)| words.contains(&old.name));
-            let removals = conditions.map(|(condition, _)| Step::Effect(Effect::Remove { condition }, Expr::Var(held), Expr::Const(0)));
+            let conditions = this
+                .context
+                .symbols
+                .conditions
+                .iter()
+                .enumerate()
+                .filter(|(_, old)| words.contains(&old.name));
+            let removals = conditions.map(|(condition, _)| {
+                Step::Effect(Effect::Remove { condition }, Expr::Var(held), Expr::Const(0))
+            });
             Ok([Step::Let(held, lowered)].into_iter().chain(removals).collect())
         })
     }
 
     fn add_tag(&mut self, name: &ast::Name, tag: &ast::Expr) -> Result<Vec<Step>> {
         if !matches!(self.event, Some(Event::Attack | Event::Defend)) {
-            return Err(name.span.error("a tag can be added to an attack only in `on_attack` or `on_defend`"));
+            return Err(name
+                .span
+                .error("a tag can be added to an attack only in `on_attack` or `on_defend`"));
         }
         let mut steps = Vec::new();
         for word in self.words(tag)? {

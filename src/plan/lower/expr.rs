@@ -10,7 +10,8 @@ use crate::plan::layout::{Column, item};
 use crate::plan::symbols::{TagTest, Tested, intern};
 use crate::plan::vocabulary::{self, Type};
 
-pub(super) const FUNCTIONS: [&str; 9] = ["min", "max", "abs", "count", "any", "first", "total", "saves", "spend"];
+pub(super) const FUNCTIONS: [&str; 9] =
+    ["min", "max", "abs", "count", "any", "first", "total", "saves", "spend"];
 
 impl Type {
     fn noun(self) -> &'static str {
@@ -31,7 +32,9 @@ impl Lowerer<'_, '_> {
         }
         match self.value(expr)? {
             (lowered, kind) if kind == wanted => Ok(lowered),
-            (_, kind) => Err(expr.span.error(format!("expected {}, but this is {}", wanted.noun(), kind.noun()))),
+            (_, kind) => {
+                Err(expr.span.error(format!("expected {}, but this is {}", wanted.noun(), kind.noun())))
+            }
         }
     }
 
@@ -41,18 +44,25 @@ impl Lowerer<'_, '_> {
             (lowered, Type::Truth) => Ok(lowered),
             (lowered, Type::Creature) => Ok(lowered.differs_from(0)),
             (lowered, Type::Item) => Ok(lowered.field(Column::item(item::INTACT))),
-            (_, kind) => Err(expr.span.error(format!("expected a test, but this is {}", kind.noun())).help("compare it, as in `x > 0`")),
+            (_, kind) => Err(expr
+                .span
+                .error(format!("expected a test, but this is {}", kind.noun()))
+                .help("compare it, as in `x > 0`")),
         }
     }
 
     pub(super) fn value(&mut self, expr: &ast::Expr) -> Result<(Expr, Type)> {
         let (what, help) = match self.meaning(expr)? {
             Meaning::Value(lowered, kind) => return Ok((lowered, kind)),
-            Meaning::Table(node, indexes) if !indexes.is_empty() => return self.look_up(&node, &indexes).map(|found| (found, Type::Number)),
+            Meaning::Table(node, indexes) if !indexes.is_empty() => {
+                return self.look_up(&node, &indexes).map(|found| (found, Type::Number));
+            }
             Meaning::Table(..) => ("a table", "pick a row, as in `table[self.level]`"),
-            Meaning::Selection(_) => ("a group", "use it in `count(...)`, `any(...)`, `first(...)` or `for each`"),
+            Meaning::Selection(_) => {
+                ("a group", "use it in `count(...)`, `any(...)`, `first(...)` or `for each`")
+            }
             Meaning::Blow => ("an attack or effect", "test it, as in `attack.melee` or `attack is fire`"),
-            Meaning::HarmedBy(_) | Meaning::Tags(_) => ("a list of tags", "use it with `is`"),
+            Meaning::HarmedBy(_) | Meaning::Tags => ("a list of tags", "use it with `is`"),
             Meaning::Slots(_) => ("a caster's slots", "pick a spell level, as in `self.slots[1]`"),
             Meaning::Word { .. } => ("a word", "compare it with `==`"),
         };
@@ -71,7 +81,15 @@ impl Lowerer<'_, '_> {
             Form::Call(name, arguments) => self.call(name, arguments)?,
             Form::Dice { count, sides, keep, explode } => {
                 let (count, sides) = (self.typed(count, Type::Number)?, self.typed(sides, Type::Number)?);
-                (Expr::Dice { count: Box::new(count), sides: Box::new(sides), keep: *keep, explode: *explode }, Type::Number)
+                (
+                    Expr::Dice {
+                        count: Box::new(count),
+                        sides: Box::new(sides),
+                        keep: *keep,
+                        explode: *explode,
+                    },
+                    Type::Number,
+                )
             }
             Form::Not(operand) => (self.truth(operand)?.equals(0), Type::Truth),
             Form::Binary(op, left, right) => self.binary(*op, left, right)?,
@@ -92,7 +110,11 @@ impl Lowerer<'_, '_> {
         let rule = self.applied.map(|applied| &applied.rule);
         let params = rule.into_iter().flat_map(|rule| rule.params.iter().map(|param| param.name.as_str()));
         let tables = rule.into_iter().flat_map(|rule| rule.tables.iter().map(|(name, _)| name.as_str()));
-        let special = [self.event.and_then(vocabulary::blow_name), self.has_targets.then_some("targets"), self.condition.map(|_| "source")];
+        let special = [
+            self.event.and_then(vocabulary::blow_name),
+            self.has_targets.then_some("targets"),
+            self.condition.map(|_| "source"),
+        ];
         let variables = self.variables.iter().map(|variable| variable.name.as_str());
         let names = variables.chain(params).chain(tables).chain(special.into_iter().flatten());
         names.chain(vocabulary::WORLD).chain(vocabulary::GROUPS).map(str::to_owned).collect()
@@ -100,13 +122,19 @@ impl Lowerer<'_, '_> {
 
     fn name(&mut self, name: &str, span: &Span) -> Result<Meaning> {
         match (self.built_in(name, span)?, self.parameter(name, span)?) {
-            (Some(_), Some(_)) if name != "item" => Err(span.error(format!("`{name}` is both a parameter or table of this rule and a name of this event")).help("rename the rule's own")),
+            (Some(_), Some(_)) if name != "item" => Err(span
+                .error(format!("`{name}` is both a parameter or table of this rule and a name of this event"))
+                .help("rename the rule's own")),
             (Some(meaning), None) | (_, Some(meaning)) => Ok(meaning),
             (None, None) => {
                 let error = span.error(format!("unknown name `{name}`"));
-                let has = |event: &&Event| vocabulary::blow_name(**event) == Some(name) || vocabulary::variables(**event).iter().any(|variable| variable.name == name);
+                let has = |event: &&Event| {
+                    vocabulary::blow_name(**event) == Some(name)
+                        || vocabulary::variables(**event).iter().any(|variable| variable.name == name)
+                };
                 let events: Vec<_> = Event::ALL.iter().filter(has).map(|event| event.key()).take(5).collect();
-                let is_stat = vocabulary::stats(Owner::Creature).iter().any(|stat| stat.name == name) || self.counter(name).is_some();
+                let is_stat = vocabulary::stats(Owner::Creature).iter().any(|stat| stat.name == name)
+                    || self.counter(name).is_some();
                 Err(match (is_stat, events.is_empty()) {
                     (true, _) => error.help(format!("say whose, as in `self.{name}`")),
                     (_, true) => error.suggest(name, self.names()),
@@ -123,7 +151,9 @@ impl Lowerer<'_, '_> {
         }
         if let Some((whose, fallen_too)) = vocabulary::group(name, self.me) {
             if matches!(self.event, Some(Event::Create | Event::HitPoints)) {
-                return Err(span.error("nobody else is there yet while a combatant is being made").help("use `on_fight_start`"));
+                return Err(span
+                    .error("nobody else is there yet while a combatant is being made")
+                    .help("use `on_fight_start`"));
             }
             return Ok(Some(whole(Group::Creatures { whose, fallen_too })));
         }
@@ -131,7 +161,9 @@ impl Lowerer<'_, '_> {
             _ if self.event.and_then(vocabulary::blow_name) == Some(name) => Ok(Some(Meaning::Blow)),
             ("targets", ..) if self.has_targets => Ok(Some(whole(Group::Targets))),
             ("item", None, _) if self.applied.is_some() => value((Expr::Fact(Fact::OwnItem), Type::Item)),
-            ("source", Some(condition), Some(me)) => value((Expr::Var(me).stat(self.symbols().conditions[condition].column + 1), Type::Creature)),
+            ("source", Some(condition), Some(me)) => {
+                value((Expr::Var(me).stat(self.symbols().conditions[condition].column + 1), Type::Creature))
+            }
             _ => vocabulary::world_fact(name).map_or(Ok(None), value),
         }
     }
@@ -139,12 +171,18 @@ impl Lowerer<'_, '_> {
     fn argument(&self, name: &str) -> Option<Argument> {
         let applied = self.applied?;
         let name = name.replace('-', "_");
-        applied.rule.params.iter().position(|param| param.name == name).map(|index| applied.arguments[index].clone())
+        applied
+            .rule
+            .params
+            .iter()
+            .position(|param| param.name == name)
+            .map(|index| applied.arguments[index].clone())
     }
 
     fn parameter(&mut self, name: &str, span: &Span) -> Result<Option<Meaning>> {
         let Some(argument) = self.argument(name) else {
-            let table = self.applied.and_then(|applied| applied.rule.tables.iter().find(|(table, _)| table == name));
+            let table =
+                self.applied.and_then(|applied| applied.rule.tables.iter().find(|(table, _)| table == name));
             return Ok(table.map(|(_, node)| Meaning::Table(node.clone(), Vec::new())));
         };
         Ok(Some(match argument {
@@ -152,7 +190,7 @@ impl Lowerer<'_, '_> {
             Argument::Truth(truth) => Meaning::Value(Expr::Const(truth.into()), Type::Truth),
             Argument::Dice(dice) => Meaning::Value(self.quoted_number(&dice, span)?, Type::Number),
             Argument::Choice { chosen, choices } => Meaning::Word { word: chosen, choices: Some(choices) },
-            Argument::Tags(tags) => Meaning::Tags(tags.iter().map(|(tag, place)| self.known(tag, place)).collect::<Result<_>>()?),
+            Argument::Tags(_) => Meaning::Tags,
         }))
     }
 
@@ -160,7 +198,9 @@ impl Lowerer<'_, '_> {
     pub(super) fn quoted_number(&mut self, expr: &ast::Expr, span: &Span) -> Result<Expr> {
         // Each level can multiply the size of the program.
         if self.depth >= 2 {
-            return Err(span.error("parameters and tables cannot refer to one another this deeply, or to themselves"));
+            return Err(
+                span.error("parameters and tables cannot refer to one another this deeply, or to themselves")
+            );
         }
         self.depth += 1;
         let lowered = self.typed(expr, Type::Number);
@@ -181,7 +221,8 @@ impl Lowerer<'_, '_> {
             }
             _ => {
                 let compares = matches!(op, Op::Less | Op::AtMost | Op::Greater | Op::AtLeast);
-                let lowered = Expr::binary(op, self.typed(left, Type::Number)?, self.typed(right, Type::Number)?);
+                let lowered =
+                    Expr::binary(op, self.typed(left, Type::Number)?, self.typed(right, Type::Number)?);
                 (lowered, if compares { Type::Truth } else { Type::Number })
             }
         })
@@ -193,7 +234,11 @@ impl Lowerer<'_, '_> {
         let Some(Argument::Choice { chosen, choices }) = self.argument(name) else { return Ok(None) };
         let typed = match &word.form {
             Form::Name(typed) | Form::Word(typed) => names::fold(typed),
-            _ => return Err(word.span.error(format!("expected one of {}, in quotes", names::quoted(&choices)))),
+            _ => {
+                return Err(word
+                    .span
+                    .error(format!("expected one of {}, in quotes", names::quoted(&choices))));
+            }
         };
         if !choices.contains(&typed) {
             return Err(word.span.error(format!("`{name}` is never `{typed}`")).suggest(&typed, &choices));
@@ -215,12 +260,19 @@ impl Lowerer<'_, '_> {
     pub(super) fn words(&mut self, expr: &ast::Expr) -> Result<Vec<String>> {
         let word = match &expr.form {
             Form::Name(name) => match self.argument(name) {
-                Some(Argument::Tags(tags)) => return tags.iter().map(|(tag, place)| self.known(tag, place)).collect(),
+                Some(Argument::Tags(tags)) => {
+                    return tags.iter().map(|(tag, place)| self.known(tag, place)).collect();
+                }
                 Some(Argument::Choice { chosen, .. }) => return Ok(vec![chosen]),
                 _ => name,
             },
             Form::Word(word) => word,
-            _ => return Err(expr.span.error("expected a word here").help("put a word with a hyphen in quotes")),
+            _ => {
+                return Err(expr
+                    .span
+                    .error("expected a word here")
+                    .help("put a word with a hyphen in quotes"));
+            }
         };
         Ok(vec![self.known(word, &expr.span.place())?])
     }
@@ -232,15 +284,26 @@ impl Lowerer<'_, '_> {
             Meaning::Value(lowered, Type::Item) => (Tested::Item, Some(Owner::Item), lowered),
             Meaning::HarmedBy(lowered) => (Tested::HarmedBy, None, lowered),
             Meaning::Blow => (Tested::Blow, None, Expr::Const(0)),
-            _ => return Err(subject.span.error("only a combatant, an item or an attack has tags").help("compare other things with `==`")),
+            _ => {
+                return Err(subject
+                    .span
+                    .error("only a combatant, an item or an attack has tags")
+                    .help("compare other things with `==`"));
+            }
         };
         if !lowered.is_pure() {
-            return Err(subject.span.error("this is chosen by dice").help("name it with `let` first, then test that"));
+            return Err(subject
+                .span
+                .error("this is chosen by dice")
+                .help("name it with `let` first, then test that"));
         }
         let mut tests = Vec::new();
         for word in &words {
             let state = owner.and_then(|owner| vocabulary::state(word, owner, &lowered));
-            if state.is_none() && vocabulary::STATES.contains(&word.as_str()) && !self.context.words.contains(word) {
+            if state.is_none()
+                && vocabulary::STATES.contains(&word.as_str())
+                && !self.context.words.contains(word)
+            {
                 return Err(subject.span.error(format!("this can never be `{word}`")));
             }
             tests.extend(state.or((word == "everyone").then_some(Expr::Const(1))));
@@ -249,7 +312,8 @@ impl Lowerer<'_, '_> {
             tests.extend(named.map(|(index, _)| Expr::Has(Box::new(lowered.clone()), index)));
         }
         let test = intern(&mut self.symbols().tests, TagTest { of, words });
-        let by_tag = if of == Tested::Blow { Expr::Fact(Fact::Is(test)) } else { Expr::Is(Box::new(lowered), test) };
+        let by_tag =
+            if of == Tested::Blow { Expr::Fact(Fact::Is(test)) } else { Expr::Is(Box::new(lowered), test) };
         Ok(tests.into_iter().fold(by_tag, Expr::or))
     }
 
@@ -265,24 +329,33 @@ impl Lowerer<'_, '_> {
                 (lowered, Type::Number)
             }
             ("min" | "max", _) => return usage(&format!("{}(a, b), with two numbers or more", name.text)),
-            ("abs", [number]) => (Expr::binary(Op::Distance, self.typed(number, Type::Number)?, Expr::Const(0)), Type::Number),
+            ("abs", [number]) => {
+                (Expr::binary(Op::Distance, self.typed(number, Type::Number)?, Expr::Const(0)), Type::Number)
+            }
             ("count", [group]) => (Expr::Count(Box::new(self.selection(group)?)), Type::Number),
             ("any", [group]) => (Expr::First(Box::new(self.selection(group)?)).differs_from(0), Type::Truth),
             ("first", [group]) => {
                 let selection = self.selection(group)?;
-                let kind = if matches!(selection.group, Group::Gear(_)) { Type::Item } else { Type::Creature };
+                let kind =
+                    if matches!(selection.group, Group::Gear(_)) { Type::Item } else { Type::Creature };
                 (Expr::First(Box::new(selection)), kind)
             }
             ("count" | "any" | "first", _) => return usage(&format!("{}(foes where it.hd <= 1)", name.text)),
             ("total", [group, each]) => self.scoped(|this| {
                 let selection = this.open_selection(group, None)?;
-                Ok((Expr::Total(Box::new(selection), Box::new(this.typed(each, Type::Number)?)), Type::Number))
+                Ok((
+                    Expr::Total(Box::new(selection), Box::new(this.typed(each, Type::Number)?)),
+                    Type::Number,
+                ))
             })?,
             ("total", _) => return usage("total(allies, it.hp)"),
-            ("saves" | "spend", _) if self.applied.is_none() => return Err(name.span.error("only a rule can do this")),
+            ("saves" | "spend", _) if self.applied.is_none() => {
+                return Err(name.span.error("only a rule can do this"));
+            }
             ("saves", [who, rest @ ..]) if rest.len() <= 2 => {
                 let who = Box::new(self.typed(who, Type::Creature)?);
-                let bonus = rest.first().map_or(Ok(Expr::Const(0)), |bonus| self.typed(bonus, Type::Number))?;
+                let bonus =
+                    rest.first().map_or(Ok(Expr::Const(0)), |bonus| self.typed(bonus, Type::Number))?;
                 let tags = rest.get(1).map_or(Ok(Vec::new()), |tag| self.words(tag))?;
                 (Expr::Saves { who, bonus: Box::new(bonus), threat: self.threat(tags) }, Type::Truth)
             }
@@ -290,9 +363,17 @@ impl Lowerer<'_, '_> {
             ("spend", [copper]) => (Expr::Spend(Box::new(self.typed(copper, Type::Number)?)), Type::Truth),
             ("spend" | "abs", _) => return usage(&format!("{}(number)", name.text)),
             (effect, _) if super::effect::usage(effect).is_some() => {
-                return Err(name.span.error(format!("`{effect}` does something, and has no value")).help("put it on a line of its own"));
+                return Err(name
+                    .span
+                    .error(format!("`{effect}` does something, and has no value"))
+                    .help("put it on a line of its own"));
             }
-            (unknown, _) => return Err(name.span.error(format!("unknown function `{unknown}`")).suggest(unknown, FUNCTIONS)),
+            (unknown, _) => {
+                return Err(name
+                    .span
+                    .error(format!("unknown function `{unknown}`"))
+                    .suggest(unknown, FUNCTIONS));
+            }
         })
     }
 }

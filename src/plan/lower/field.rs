@@ -20,7 +20,9 @@ impl<'a> Lowerer<'a, '_> {
         };
         let boxed = || Box::new(lowered.clone());
         let (part, kind) = match (kind, name.text.as_str()) {
-            (Type::Creature, "ac") => (Expr::binary(Op::Subtract, Expr::Const(19), lowered.stat(creature::AAC)), Type::Number),
+            (Type::Creature, "ac") => {
+                (Expr::binary(Op::Subtract, Expr::Const(19), lowered.stat(creature::AAC)), Type::Number)
+            }
             (Type::Creature, "weapon") => (Expr::InHand(boxed()), Type::Item),
             (Type::Creature, "armor") => (Expr::Gear(boxed(), slot::ARMOR), Type::Item),
             (Type::Creature, "shield") => (Expr::Gear(boxed(), slot::SHIELD), Type::Item),
@@ -44,7 +46,11 @@ impl<'a> Lowerer<'a, '_> {
             Type::Creature => (Owner::Creature, "a combatant", &vocabulary::CREATURE_PARTS),
             Type::Item => (Owner::Item, "an item", &["bearer"]),
             Type::Side => (Owner::Side, "a side", &[]),
-            _ => return Err(name.span.error("only a combatant, an item, a side or an attack has parts after a dot")),
+            _ => {
+                return Err(name
+                    .span
+                    .error("only a combatant, an item, a side or an attack has parts after a dot"));
+            }
         };
         let stats = vocabulary::stats(owner);
         if let Some(stat) = stats.iter().find(|stat| stat.name == name.text) {
@@ -58,28 +64,46 @@ impl<'a> Lowerer<'a, '_> {
             let scope = self.applied.filter(|_| !counter.shared).map_or("", |applied| &applied.rule.name);
             let column = self.symbols().column(owner, scope, &counter.name, Holds::Counter(counter.lasts));
             let shown = (self.rule, counter.name.clone());
-            let report = if counter.hidden { Report::Hidden } else { Report::Counter(intern(&mut self.symbols().counters, shown)) };
+            let report = if counter.hidden {
+                Report::Hidden
+            } else {
+                Report::Counter(intern(&mut self.symbols().counters, shown))
+            };
             return Ok((column, Some(report)));
         }
         if self.applied.is_none() {
             // Tactics and measures can read the counter of any rule, if its name is not in doubt.
             let symbols = &self.context.symbols;
-            let named = symbols.extras(owner).filter(|(_, extra)| matches!(extra.holds, Holds::Counter(_)) && extra.name == name.text);
+            let named = symbols
+                .extras(owner)
+                .filter(|(_, extra)| matches!(extra.holds, Holds::Counter(_)) && extra.name == name.text);
             match named.collect::<Vec<_>>()[..] {
                 [(index, _)] => return Ok((Column { owner, index }, None)),
                 [] if self.context.counters.contains(&name.text) => {
                     return Ok((self.symbols().column(owner, "[off]", &name.text, Holds::Stat), None));
                 }
                 [] => {}
-                _ => return Err(name.span.error(format!("more than one rule has a counter `{}`", name.text))),
+                _ => {
+                    return Err(name.span.error(format!("more than one rule has a counter `{}`", name.text)));
+                }
             }
         }
         let error = name.span.error(format!("{noun} has no `{}`", name.text));
-        if vocabulary::STATES.contains(&name.text.as_str()) || self.context.words.contains(&name.text) && self.counter(&name.text).is_none() {
+        if vocabulary::STATES.contains(&name.text.as_str())
+            || self.context.words.contains(&name.text) && self.counter(&name.text).is_none()
+        {
             return Err(error.help(format!("to test for a tag or state, write `... is {}`", name.text)));
         }
-        let counters = self.applied.iter().flat_map(|applied| &applied.rule.counters).filter(|counter| counter.on == owner);
-        let known = stats.iter().map(|stat| stat.name).chain(parts.iter().copied()).chain(counters.map(|counter| counter.name.as_str()));
+        let counters = self
+            .applied
+            .iter()
+            .flat_map(|applied| &applied.rule.counters)
+            .filter(|counter| counter.on == owner);
+        let known = stats
+            .iter()
+            .map(|stat| stat.name)
+            .chain(parts.iter().copied())
+            .chain(counters.map(|counter| counter.name.as_str()));
         Err(error.suggest(&name.text, known))
     }
 
@@ -95,7 +119,9 @@ impl<'a> Lowerer<'a, '_> {
             "weapon" => (Expr::Fact(Fact::Weapon), Type::Item),
             "damage_dice" => number(Fact::DamageDice),
             "damage_bonus" => (Self::damage_bonus(), Type::Number),
-            "max_damage" => (Expr::binary(Op::Add, Expr::Fact(Fact::MaxDamage), Self::damage_bonus()), Type::Number),
+            "max_damage" => {
+                (Expr::binary(Op::Add, Expr::Fact(Fact::MaxDamage), Self::damage_bonus()), Type::Number)
+            }
             "level" => number(Fact::SpellLevel),
             "roll" if rolled => (Expr::Var(var::ROLL), Type::Number),
             "total" if rolled => (Expr::Var(var::TOTAL), Type::Number),
@@ -103,12 +129,22 @@ impl<'a> Lowerer<'a, '_> {
             "hit" if rolled => (Expr::Var(var::HIT), Type::Truth),
             "rolled_damage" if damaged => (Expr::Var(var::ROLLED), Type::Number),
             part if vocabulary::ATTACK_PARTS.contains(&part) => {
-                return Err(name.span.error(format!("`{part}` is not known yet in this event")).help("use a later one, such as `on_attack_roll` or `on_damage`"));
+                return Err(name
+                    .span
+                    .error(format!("`{part}` is not known yet in this event"))
+                    .help("use a later one, such as `on_attack_roll` or `on_damage`"));
             }
             tag if self.context.words.contains(tag) => {
-                return Err(name.span.error(format!("an attack has no `{tag}`")).help(format!("to test for a tag, write `attack is {tag}`; the natural d20 is `attack.roll`")));
+                return Err(name.span.error(format!("an attack has no `{tag}`")).help(format!(
+                    "to test for a tag, write `attack is {tag}`; the natural d20 is `attack.roll`"
+                )));
             }
-            unknown => return Err(name.span.error(format!("an attack has no `{unknown}`")).suggest(unknown, vocabulary::ATTACK_PARTS)),
+            unknown => {
+                return Err(name
+                    .span
+                    .error(format!("an attack has no `{unknown}`"))
+                    .suggest(unknown, vocabulary::ATTACK_PARTS));
+            }
         };
         Ok(Meaning::Value(part, kind))
     }

@@ -25,7 +25,16 @@ pub(super) struct Context<'a> {
     pub words: &'a BTreeSet<String>,
     /// The counters of the rules of every variant, which read as 0 where their rule is off.
     pub counters: &'a BTreeSet<String>,
+    /// Each combatant's name with each action that it has in any cell.
+    pub actions: &'a BTreeSet<(String, String)>,
     pub symbols: Symbols,
+}
+
+impl Context<'_> {
+    /// A tactic may name a spell that a lower level or another variant lacks.
+    pub fn ever_has(&self, who: &crate::load::Combatant, action: &str) -> bool {
+        self.actions.contains(&(who.name.clone(), action.to_owned()))
+    }
 }
 
 pub(super) struct Lowerer<'a, 'c> {
@@ -51,8 +60,11 @@ enum Meaning {
     Blow,
     HarmedBy(Expr),
     Slots(Expr),
-    Word { word: String, choices: Option<Vec<String>> },
-    Tags(Vec<String>),
+    Word {
+        word: String,
+        choices: Option<Vec<String>>,
+    },
+    Tags,
     /// Part of a table, and the indexes that lead into it.
     Table(Node, Vec<ast::Expr>),
 }
@@ -61,25 +73,42 @@ impl<'a, 'c> Lowerer<'a, 'c> {
     /// For expressions outside any rule, whose dice come from the procedure's `stream`.
     pub fn plain(context: &'a mut Context<'c>, stream: usize) -> Self {
         let variables = Vec::new();
-        Self { context, applied: None, rule: stream, event: None, me: None, condition: None, has_targets: false, variables, reassigned: 0, depth: 0 }
+        Self {
+            context,
+            applied: None,
+            rule: stream,
+            event: None,
+            me: None,
+            condition: None,
+            has_targets: false,
+            variables,
+            reassigned: 0,
+            depth: 0,
+        }
     }
 
     fn for_rule(context: &'a mut Context<'c>, applied: &'a Applied, event: Option<Event>) -> Self {
         let rule = context.symbols.rule(&applied.rule.name, &applied.rule.cause);
-        let me = if event.is_some_and(|event| event.role() == Role::Attacker) { var::ATTACKER } else { var::DEFENDER };
+        let me = if event.is_some_and(|event| event.role() == Role::Attacker) {
+            var::ATTACKER
+        } else {
+            var::DEFENDER
+        };
         let variables = event.map(vocabulary::variables).unwrap_or_default();
         Self { applied: Some(applied), event, variables, ..Self::plain(context, rule) }.with_self(me)
     }
 
     fn with_self(mut self, me: usize) -> Self {
-        self.variables.insert(0, Variable { name: "self".to_owned(), slot: me, kind: Type::Creature, writable: false });
+        self.variables
+            .insert(0, Variable { name: "self".to_owned(), slot: me, kind: Type::Creature, writable: false });
         self.me = Some(me);
         self
     }
 
     /// For a combatant's tactics.
     pub fn for_tactic(context: &'a mut Context<'c>) -> Self {
-        Self { has_targets: true, ..Self::plain(context, super::symbols::stream::TACTICS) }.with_self(var::DEFENDER)
+        Self { has_targets: true, ..Self::plain(context, super::symbols::stream::TACTICS) }
+            .with_self(var::DEFENDER)
     }
 
     pub fn number_question(&mut self, expr: &ast::Expr) -> Result<Question> {
@@ -120,7 +149,8 @@ impl<'a, 'c> Lowerer<'a, 'c> {
     fn threat(&mut self, more: Vec<String>) -> usize {
         let rule = self.applied.map(|applied| &applied.rule);
         let listed_as = self.applied.map(|applied| applied.listed_as.clone());
-        let mut tags: Vec<String> = rule.iter().flat_map(|rule| rule.tags.clone()).chain(listed_as).chain(more).collect();
+        let mut tags: Vec<String> =
+            rule.iter().flat_map(|rule| rule.tags.clone()).chain(listed_as).chain(more).collect();
         tags.sort();
         tags.dedup();
         let spell_level = rule.and_then(|rule| rule.spell_level(&[])).unwrap_or(0);
@@ -130,12 +160,16 @@ impl<'a, 'c> Lowerer<'a, 'c> {
     fn handler(&mut self, program: &[ast::Statement]) -> Result<Handler> {
         let body = self.block(program)?;
         let mut has_effects = self.event.is_none();
-        super::code::walk_steps(&body, &mut |step| has_effects |= matches!(step, super::code::Step::Effect(..)));
+        super::code::walk_steps(&body, &mut |step| {
+            has_effects |= matches!(step, super::code::Step::Effect(..))
+        });
         super::code::walk_exprs(&body, &mut |expr| has_effects |= matches!(expr, Expr::Saves { .. }));
         Ok(Handler {
             rule: self.rule,
+            event: self.event,
             threat: if has_effects { self.threat(Vec::new()) } else { 0 },
             me: self.me.unwrap_or(var::DEFENDER),
+            source: self.condition.map(|condition| self.context.symbols.conditions[condition].column + 1),
             floors: matches!(self.event, Some(Event::Damage | Event::DamageDealt)),
             reassigned: self.reassigned,
             body,
@@ -152,10 +186,13 @@ impl<'a, 'c> Lowerer<'a, 'c> {
     fn declare(&mut self, name: &str, kind: Type, writable: bool, span: &ast::Span) -> Result<usize> {
         let slot = self.variables.iter().map(|variable| variable.slot + 1).fold(var::LOCALS, usize::max);
         if slot == var::COUNT {
-            return Err(span.error(format!("a program can hold {} names of its own at once", var::COUNT - var::LOCALS)));
+            return Err(span
+                .error(format!("a program can hold {} names of its own at once", var::COUNT - var::LOCALS)));
         }
         if name != "it" && self.names().iter().any(|taken| taken == name) {
-            return Err(span.error(format!("`{name}` already means something here")).help("choose another name"));
+            return Err(span
+                .error(format!("`{name}` already means something here"))
+                .help("choose another name"));
         }
         self.variables.push(Variable { name: name.to_owned(), slot, kind, writable });
         Ok(slot)
@@ -166,10 +203,22 @@ impl<'a, 'c> Lowerer<'a, 'c> {
         let written = if let ast::Form::Select(selection) = &expr.form { Some(&**selection) } else { None };
         let group_expr = written.map_or(expr, |selection| &selection.group);
         let group = match self.meaning(group_expr)? {
-            Meaning::Selection(Selection { group, filter: None, order: Order::Listed, limit: None, budget: None, .. }) => group,
-            _ => return Err(group_expr.span.error("expected a group here, such as `foes`, `allies` or `self.gear`")),
+            Meaning::Selection(Selection {
+                group,
+                filter: None,
+                order: Order::Listed,
+                limit: None,
+                budget: None,
+                ..
+            }) => group,
+            _ => {
+                return Err(group_expr
+                    .span
+                    .error("expected a group here, such as `foes`, `allies` or `self.gear`"));
+            }
         };
-        let mut amount = |expr: &Option<ast::Expr>| expr.as_ref().map(|expr| self.typed(expr, Type::Number)).transpose();
+        let mut amount =
+            |expr: &Option<ast::Expr>| expr.as_ref().map(|expr| self.typed(expr, Type::Number)).transpose();
         let (limit, budget) = match written {
             Some(written) => (amount(&written.first)?, amount(&written.budget)?),
             None => (None, None),
@@ -178,17 +227,27 @@ impl<'a, 'c> Lowerer<'a, 'c> {
         if kind == Type::Item && budget.is_some() {
             return Err(expr.span.error("items have no Hit Dice to fit in a budget"));
         }
-        let it = self.declare(alias.map_or("it", |alias| &alias.text), kind, false, alias.map_or(&expr.span, |alias| &alias.span))?;
+        let it = self.declare(
+            alias.map_or("it", |alias| &alias.text),
+            kind,
+            false,
+            alias.map_or(&expr.span, |alias| &alias.span),
+        )?;
         let (filter, order) = self.scoped(|this| {
             this.variables.push(Variable { name: "it".to_owned(), slot: it, kind, writable: false });
-            let filter = written.and_then(|written| written.filter.as_ref()).map(|filter| this.truth(filter)).transpose()?;
+            let filter = written
+                .and_then(|written| written.filter.as_ref())
+                .map(|filter| this.truth(filter))
+                .transpose()?;
             let order = match written.and_then(|written| written.order.as_ref()) {
                 None => Order::Listed,
                 Some(ast::Order::Random) => Order::Shuffled,
                 Some(ast::Order::Rising(key)) => Order::Rising(this.typed(key, Type::Number)?),
-                Some(ast::Order::Falling(key)) => {
-                    Order::Rising(Expr::binary(ast::Op::Subtract, Expr::Const(0), this.typed(key, Type::Number)?))
-                }
+                Some(ast::Order::Falling(key)) => Order::Rising(Expr::binary(
+                    ast::Op::Subtract,
+                    Expr::Const(0),
+                    this.typed(key, Type::Number)?,
+                )),
             };
             Ok((filter, order))
         })?;
@@ -201,5 +260,12 @@ impl<'a, 'c> Lowerer<'a, 'c> {
 }
 
 fn whole(group: Group) -> Meaning {
-    Meaning::Selection(Selection { group, it: 0, filter: None, order: Order::Listed, limit: None, budget: None })
+    Meaning::Selection(Selection {
+        group,
+        it: 0,
+        filter: None,
+        order: Order::Listed,
+        limit: None,
+        budget: None,
+    })
 }

@@ -4,7 +4,7 @@ use super::{Context, Lowerer};
 use crate::input::{Error, Result};
 use crate::lang::ast;
 use crate::load::{Applied, Event, Owner};
-use crate::plan::code::{Expr, Handler, Question, Report, Selection, Statement, Step};
+use crate::plan::code::{Expr, Handler, Question, Report, Selection};
 use crate::plan::fold::constant;
 use crate::plan::layout::creature;
 use crate::plan::symbols::{Condition, Holds};
@@ -40,20 +40,37 @@ pub(in crate::plan) fn declare_conditions(context: &mut Context<'_>, applied: &A
         let mut modifiers = Vec::new();
         for (stat, amount) in &condition.modifiers {
             let span = ast::Span { string: stat.place.clone(), start: 0, end: stat.key.len() };
-            let (column, report) = lowerer.stored(Type::Creature, &ast::Name { text: stat.id.replace('-', "_"), span })?;
-            if report != Some(Report::Stat) || [creature::HP, creature::MAX_HP, creature::XP, creature::LIFESPAN].contains(&column.index) {
+            let (column, report) =
+                lowerer.stored(Type::Creature, &ast::Name { text: stat.id.replace('-', "_"), span })?;
+            if report != Some(Report::Stat)
+                || [creature::HP, creature::MAX_HP, creature::XP, creature::LIFESPAN].contains(&column.index)
+            {
                 return Err(stat.error(format!("a condition cannot modify `{}`", stat.key)));
             }
-            let varies = || amount.span.error("a modifier must be a fixed number").help("for one that varies, use a handler such as `on_attack`");
-            modifiers.push((column.index, constant(&lowerer.typed(amount, Type::Number)?).ok_or_else(varies)?));
+            let varies = || {
+                amount
+                    .span
+                    .error("a modifier must be a fixed number")
+                    .help("for one that varies, use a handler such as `on_attack`")
+            };
+            modifiers
+                .push((column.index, constant(&lowerer.typed(amount, Type::Number)?).ok_or_else(varies)?));
             lowerer.symbols().stored.insert(column);
         }
-        let rule = lowerer.rule;
         let symbols = &mut context.symbols;
         let column = symbols.column(Owner::Creature, &usage, &condition.name, Holds::Condition).index;
         symbols.column(Owner::Creature, &usage, &format!("{} source", condition.name), Holds::Condition);
-        let (name, usage, helpless, lasts) = (condition.name.clone(), usage.clone(), condition.helpless, condition.lasts);
-        symbols.conditions.push(Condition { name, rule, usage, column, helpless, lasts, modifiers, on_expire: Vec::new() });
+        let (name, usage, helpless, lasts) =
+            (condition.name.clone(), usage.clone(), condition.helpless, condition.lasts);
+        symbols.conditions.push(Condition {
+            name,
+            usage,
+            column,
+            helpless,
+            lasts,
+            modifiers,
+            on_expire: Vec::new(),
+        });
     }
     Ok(())
 }
@@ -65,31 +82,40 @@ pub(in crate::plan) fn lower_rule(context: &mut Context<'_>, applied: &Applied) 
     for (event, program) in &rule.handlers {
         lowered.handlers.push((*event, Lowerer::for_rule(context, applied, Some(*event)).handler(program)?));
     }
-    let first = context.symbols.conditions.iter().position(|condition| condition.usage == usage(applied)).unwrap_or(0);
+    let first = context
+        .symbols
+        .conditions
+        .iter()
+        .position(|condition| condition.usage == usage(applied))
+        .unwrap_or(0);
     for (index, condition) in (first..).zip(&rule.conditions) {
         for (event, program) in &condition.handlers {
-            let mut lowerer = Lowerer { condition: Some(index), ..Lowerer::for_rule(context, applied, Some(*event)) };
-            let mut handler = lowerer.handler(program)?;
+            let mut lowerer =
+                Lowerer { condition: Some(index), ..Lowerer::for_rule(context, applied, Some(*event)) };
+            let handler = lowerer.handler(program)?;
             if *event == Event::Expire {
                 context.symbols.conditions[index].on_expire.push(handler);
-            } else if let Some(site) = handler.body.first().map(|statement| statement.site) {
+            } else {
                 let has = Expr::Has(Box::new(Expr::Var(handler.me)), index);
-                handler.body = vec![Statement { site, step: Step::If(has, handler.body, Vec::new()) }];
-                lowered.condition_handlers.push((*event, handler));
+                lowered.condition_handlers.push((*event, handler.only_if(has)));
             }
         }
     }
     if let Some(action) = &rule.action {
         let mut lowerer = Lowerer::for_rule(context, applied, None);
         let uses = action.uses.as_ref().map(|uses| lowerer.number_question(uses)).transpose()?;
-        let requires = action.requires.as_ref().map(|requires| lowerer.truth_question(requires)).transpose()?;
+        let requires =
+            action.requires.as_ref().map(|requires| lowerer.truth_question(requires)).transpose()?;
         let targets = action.targets.as_ref().map(|targets| lowerer.selection(targets)).transpose()?;
-        if let (Some(written), Some(crate::plan::code::Group::Gear(_))) = (&action.targets, targets.as_ref().map(|targets| &targets.group)) {
+        if let (Some(written), Some(crate::plan::code::Group::Gear(_))) =
+            (&action.targets, targets.as_ref().map(|targets| &targets.group))
+        {
             return Err(written.span.error("an action's targets are combatants, not items"));
         }
         lowerer.has_targets = targets.is_some();
         let when = action.when.as_ref().map(|when| lowerer.truth_question(when)).transpose()?;
-        lowered.action = Some(LoweredAction { uses, requires, targets, when, effect: lowerer.handler(&action.effect)? });
+        lowered.action =
+            Some(LoweredAction { uses, requires, targets, when, effect: lowerer.handler(&action.effect)? });
     }
     Ok(lowered)
 }
@@ -100,12 +126,19 @@ fn check_names(context: &mut Context<'_>, applied: &Applied) -> Result<()> {
     for counter in &applied.rule.counters {
         let stats = vocabulary::stats(counter.on).iter().map(|stat| stat.name);
         if stats.chain(vocabulary::CREATURE_PARTS).any(|taken| taken == counter.name) {
-            return Err(Error::at(&counter.place, format!("`{}` is already a stat", counter.name)).help("choose another name"));
+            return Err(Error::at(&counter.place, format!("`{}` is already a stat", counter.name))
+                .help("choose another name"));
         }
         let holds = Holds::Counter(counter.lasts);
-        let mut shared = context.symbols.extras(counter.on).filter(|(_, extra)| extra.scope.is_empty() && extra.name == counter.name);
+        let mut shared = context
+            .symbols
+            .extras(counter.on)
+            .filter(|(_, extra)| extra.scope.is_empty() && extra.name == counter.name);
         if counter.shared && shared.any(|(_, extra)| extra.holds != holds) {
-            return Err(Error::at(&counter.place, format!("the rules that share `{}` disagree on how long it lasts", counter.name)));
+            return Err(Error::at(
+                &counter.place,
+                format!("the rules that share `{}` disagree on how long it lasts", counter.name),
+            ));
         }
     }
     Ok(())

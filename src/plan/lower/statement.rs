@@ -27,11 +27,18 @@ impl Lowerer<'_, '_> {
                 (&value.span, Step::Let(self.declare(&name.text, kind, true, &name.span)?, lowered))
             }
             ast::Statement::Assign { target, op, value } => (&value.span, self.assign(target, *op, value)?),
-            ast::Statement::If(test, then, otherwise) => (&test.span, Step::If(self.truth(test)?, self.block(then)?, self.block(otherwise)?)),
-            ast::Statement::Each(name, group, body) => {
-                (&group.span, self.scoped(|this| Ok(Step::Each(this.open_selection(group, Some(name))?, this.block(body)?)))?)
+            ast::Statement::If(test, then, otherwise) => {
+                (&test.span, Step::If(self.truth(test)?, self.block(then)?, self.block(otherwise)?))
             }
-            ast::Statement::Effect(name, arguments) => return Ok((&name.span, self.effect(name, arguments)?)),
+            ast::Statement::Each(name, group, body) => (
+                &group.span,
+                self.scoped(|this| {
+                    Ok(Step::Each(this.open_selection(group, Some(name))?, this.block(body)?))
+                })?,
+            ),
+            ast::Statement::Effect(name, arguments) => {
+                return Ok((&name.span, self.effect(name, arguments)?));
+            }
         };
         Ok((span, vec![step]))
     }
@@ -46,10 +53,19 @@ impl Lowerer<'_, '_> {
                 }
                 let (at, kind) = self.value(owner)?;
                 if vocabulary::CREATURE_PARTS.contains(&name.text.as_str()) {
-                    return Err(if name.text == "ac" { fixed().help("change `aac`, where higher is better") } else { fixed() });
+                    return Err(if name.text == "ac" {
+                        fixed().help("change `aac`, where higher is better")
+                    } else {
+                        fixed()
+                    });
                 }
-                if matches!(self.event, Some(Event::Create | Event::HitPoints)) && ["hp", "max_hp"].contains(&name.text.as_str()) {
-                    return Err(target.span.error("hit points are not rolled yet").help("change `hp` in `on_hit_points`, or `self.hp_bonus` in `on_create`"));
+                if matches!(self.event, Some(Event::Create | Event::HitPoints))
+                    && ["hp", "max_hp"].contains(&name.text.as_str())
+                {
+                    return Err(target
+                        .span
+                        .error("hit points are not rolled yet")
+                        .help("change `hp` in `on_hit_points`, or `self.hp_bonus` in `on_create`"));
                 }
                 let (column, report) = self.stored(kind, name)?;
                 (at, column, report.ok_or_else(fixed)?)
@@ -67,20 +83,44 @@ impl Lowerer<'_, '_> {
         Ok(Step::Store { at, column, op, value: self.typed(value, Type::Number)?, report })
     }
 
-    fn assign_variable(&mut self, name: &str, target: &ast::Expr, op: Option<Op>, value: &ast::Expr) -> Result<Step> {
+    fn assign_variable(
+        &mut self,
+        name: &str,
+        target: &ast::Expr,
+        op: Option<Op>,
+        value: &ast::Expr,
+    ) -> Result<Step> {
         self.meaning(target)?;
-        let Some(variable) = self.variables.iter().rfind(|variable| variable.name == name).filter(|variable| variable.writable) else {
-            let writes = |event: &&Event| vocabulary::variables(**event).iter().any(|variable| variable.writable && variable.name == name);
+        let Some(variable) = self
+            .variables
+            .iter()
+            .rfind(|variable| variable.name == name)
+            .filter(|variable| variable.writable)
+        else {
+            let writes = |event: &&Event| {
+                vocabulary::variables(**event)
+                    .iter()
+                    .any(|variable| variable.writable && variable.name == name)
+            };
             let events: Vec<_> = Event::ALL.iter().filter(writes).map(|event| event.key()).collect();
             let error = target.span.error(format!("`{name}` cannot be changed here"));
-            return Err(if events.is_empty() { error } else { error.help(format!("it can in {}", names::quoted(events))) });
+            return Err(if events.is_empty() {
+                error
+            } else {
+                error.help(format!("it can in {}", names::quoted(events)))
+            });
         };
         let (slot, kind) = (variable.slot, variable.kind);
         self.reassigned |= 1 << slot;
         self.symbols().crosses_sides |= slot == var::DEFENDER;
-        Ok(Step::Set(slot, match op {
-            Some(op) => Expr::binary(op, self.typed(target, Type::Number)?, self.typed(value, Type::Number)?),
-            None => self.typed(value, kind)?,
-        }))
+        Ok(Step::Set(
+            slot,
+            match op {
+                Some(op) => {
+                    Expr::binary(op, self.typed(target, Type::Number)?, self.typed(value, Type::Number)?)
+                }
+                None => self.typed(value, kind)?,
+            },
+        ))
     }
 }

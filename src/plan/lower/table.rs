@@ -33,7 +33,9 @@ impl Lowerer<'_, '_> {
     pub(super) fn look_up(&mut self, node: &Node, indexes: &[ast::Expr]) -> Result<Expr> {
         let [index, rest @ ..] = indexes else { return Ok(Expr::Const(0)) };
         let row = |this: &mut Self, row: &Node| match (&row.value, rest) {
-            (Value::List(_) | Value::Table(_), []) => Err(index.span.error("this picks a row that is itself a table").help("add another `[...]`")),
+            (Value::List(_) | Value::Table(_), []) => {
+                Err(index.span.error("this picks a row that is itself a table").help("add another `[...]`"))
+            }
             (Value::List(_) | Value::Table(_), _) => this.look_up(row, rest),
             // A number in place of a row of numbers holds for all of it.
             _ => this.quoted_number(&parse_expression(row)?, &index.span),
@@ -49,7 +51,9 @@ impl Lowerer<'_, '_> {
                 return row(self, find(&word)?);
             }
             (Meaning::Blow | Meaning::Value(_, Type::Creature | Type::Item), Value::Table(table)) => {
-                let otherwise = table.get("else").ok_or_else(|| node.error("a table of tags needs a row `else`, for whatever has none of them"))?;
+                let otherwise = table.get("else").ok_or_else(|| {
+                    node.error("a table of tags needs a row `else`, for whatever has none of them")
+                })?;
                 let mut lowered = row(self, otherwise)?;
                 for entry in table.entries.iter().rev().filter(|entry| entry.id != "else") {
                     let test = self.tag_test(index, vec![self.known(&entry.id, &entry.place)?])?;
@@ -78,9 +82,12 @@ fn ranges(table: &Table) -> Result<Vec<(i32, i32, &Entry)>> {
     let mut rows: Vec<(i32, i32, &Entry)> = Vec::new();
     for entry in table.entries.iter().filter(|entry| entry.id != "else") {
         let (low, high) = entry.key.split_once("..").unwrap_or((&entry.key, &entry.key));
-        let end = |text: &str, open| if text.trim().is_empty() { Some(open) } else { text.trim().parse().ok() };
+        let end =
+            |text: &str, open| if text.trim().is_empty() { Some(open) } else { text.trim().parse().ok() };
         let range = end(low, i32::MIN).zip(end(high, i32::MAX)).filter(|(low, high)| low <= high);
-        let (low, high) = range.ok_or_else(|| entry.error("expected a number or a range, such as \"7\", \"3..8\", \"13..\" or \"..2\""))?;
+        let (low, high) = range.ok_or_else(|| {
+            entry.error("expected a number or a range, such as \"7\", \"3..8\", \"13..\" or \"..2\"")
+        })?;
         if let Some((.., other)) = rows.iter().find(|(start, end, _)| low <= *end && *start <= high) {
             return Err(entry.error(format!("this row overlaps the row \"{}\"", other.key)));
         }

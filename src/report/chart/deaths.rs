@@ -57,7 +57,7 @@ fn by_count(study: &Study, cells: &[&CellResult]) -> Option<Chart> {
 
 /// The party's mean deaths from each cause, an entry at a time.
 fn tolls(cell: &CellResult) -> impl Iterator<Item = (&str, f64)> {
-    let party = cell.combatants.iter().filter(|entry| entry.side == "party");
+    let party = cell.combatants.iter().filter(|entry| entry.side == "party" && !entry.summoned);
     party.flat_map(|entry| {
         entry.deaths_by_cause.iter().map(|(cause, rate)| (cause.as_str(), rate * entry.count))
     })
@@ -87,7 +87,7 @@ impl Breakdown<'_> {
     fn stack(&self, study: &Study, variant: usize, point: &[usize]) -> Option<Stack> {
         let cell = Some(study.at(variant, point)?.cell).filter(|cell| !cell.drill)?;
         let parts = self.parts.iter().enumerate().map(|(part, &(_, color))| ((self.size)(cell, part), color));
-        Some(Stack { parts: parts.collect(), total: *cell.metrics.get(self.total as usize)? })
+        Some(Stack { parts: parts.collect(), total: *cell.metrics.get(self.total.index())? })
     }
 
     fn chart(&self, study: &Study) -> Option<Chart> {

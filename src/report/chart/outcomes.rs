@@ -36,9 +36,14 @@ struct View<'a> {
     difference: bool,
 }
 
-impl View<'_> {
-    fn name(self) -> &'static str {
-        if self.difference { "difference" } else { self.metric.column() }
+impl<'a> View<'a> {
+    /// The name of a user's own measure never becomes a file's.
+    fn name(self) -> &'a str {
+        match self.study.results.extra(self.metric) {
+            _ if self.difference => "difference",
+            Some(extra) if extra.signed => "metric",
+            _ => self.study.results.column(self.metric),
+        }
     }
 
     fn estimate(self, outcome: &Outcome) -> Option<Estimate> {

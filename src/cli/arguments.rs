@@ -1,0 +1,60 @@
+//! The commands, and the arguments that several of them share.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::input::Result;
+use crate::load::Documents;
+
+/// Tells a game designer what a house rule does to the odds.
+#[derive(Parser)]
+#[command(name = "hitdice", version, after_help = "Start with: hitdice run werewolf")]
+pub(super) struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Use this many threads, and not one for each core. The results are the same
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// Print no progress and no notes. Warnings and errors are still printed
+    #[arg(long, short, global = true)]
+    pub quiet: bool,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Run a scenario, print its findings, and write its CSV files and charts
+    Run(super::run::RunArguments),
+    /// Check a scenario, and print everyone's stats and the rules in force
+    Check(ScenarioArguments),
+    /// Tell one fight blow by blow
+    Replay(super::replay::ReplayArguments),
+}
+
+#[derive(Args)]
+pub(super) struct ScenarioArguments {
+    /// A scenario file, or the name of a shipped study
+    pub scenario: PathBuf,
+    /// Override a value, as in party.Fighter.hp=12. May be repeated
+    #[arg(long, value_name = "PATH=VALUE")]
+    pub set: Vec<String>,
+    /// Fights for each variant at each sweep point; in a series, whole series
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub fights: Option<String>,
+    /// The number that all dice follow from
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub seed: Option<String>,
+}
+
+impl ScenarioArguments {
+    pub fn open(&self) -> Result<Documents> {
+        let mut documents = Documents::open(&self.scenario)?;
+        self.set.iter().try_for_each(|setting| documents.set("--set", setting))?;
+        for (key, value) in [("fights", &self.fights), ("seed", &self.seed)] {
+            value
+                .iter()
+                .try_for_each(|value| documents.set(&format!("--{key}"), &format!("{key}={value}")))?;
+        }
+        Ok(documents)
+    }
+}

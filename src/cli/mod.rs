@@ -1,0 +1,40 @@
+//! The command line.
+
+mod arguments;
+mod console;
+mod replay;
+mod run;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::input::Result;
+use crate::run::{Prepared, on_threads};
+use arguments::{Arguments, Command};
+use console::Console;
+
+/// Runs the `hitdice` command. Not a part of the library's lasting surface.
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let console = Console::new(arguments.quiet);
+    match on_threads(arguments.threads.map(usize::from), || dispatch(&arguments.command, &console)) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            console.complain(&error.to_string());
+            ExitCode::from(if error.is_bad_input() { 2 } else { 1 })
+        }
+    }
+}
+
+fn dispatch(command: &Command, console: &Console) -> Result<()> {
+    match command {
+        Command::Run(arguments) => run::run(arguments, console),
+        Command::Replay(arguments) => replay::replay(arguments, console),
+        Command::Check(scenario) => {
+            let prepared = Prepared::new(&scenario.open()?)?;
+            console.warn(&prepared.outline.warnings);
+            console.print(&crate::tell::check(&prepared.study, &prepared.plans.cells))
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! `hitdice replay`.
+
+use clap::Args;
+
+use super::Console;
+use super::arguments::ScenarioArguments;
+use crate::fight::Script;
+use crate::input::{Error, Result, names};
+use crate::run::Prepared;
+use crate::tell::{self, Sought};
+
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  hitdice replay werewolf --variant \"HD as DR\" --fight 12\n  hitdice replay save-or-die --find tpk"
+)]
+pub(super) struct ReplayArguments {
+    #[command(flatten)]
+    scenario: ScenarioArguments,
+    /// The variant to tell [default: the first]
+    #[arg(long, value_name = "NAME")]
+    variant: Option<String>,
+    /// The fight, or series, to tell, counting from 1
+    #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u64).range(1..), conflicts_with = "find")]
+    fight: u64,
+    /// Look for a fight of this kind
+    #[arg(long, value_name = "KIND", ignore_case = true)]
+    find: Option<Sought>,
+    /// Use these dice, in order, as in "d6=5 d6=2 pick=1 d20=17 2d4=6"
+    #[arg(long, value_name = "ROLLS", conflicts_with_all = ["find", "fight", "seed"])]
+    dice: Option<String>,
+}
+
+pub(super) fn replay(arguments: &ReplayArguments, console: &Console) -> Result<()> {
+    let prepared = Prepared::new(&arguments.scenario.open()?)?;
+    console.warn(&prepared.outline.warnings);
+    let study = &prepared.study;
+    let variant = arguments.variant.as_ref().map_or(Ok(0), |name| {
+        let exact = study.variants.iter().position(|variant| variant == name);
+        let found = exact.or_else(|| names::spelled(name, study.variants.iter().map(String::as_str)));
+        found.ok_or_else(|| {
+            Error::input(format!("there is no variant `{name}`")).suggest(name, &study.variants)
+        })
+    })?;
+    let points = study.cells.len() / study.variants.len();
+    let (cell, plan) = (&study.cells[variant * points], &prepared.plans.cells[variant * points]);
+    let unit = if plan.series.is_some() { "series" } else { "fight" };
+    let trial = match arguments.find {
+        None => arguments.fight - 1,
+        Some(sought) => tell::find(plan, study.seed, prepared.fights(), sought).ok_or_else(|| {
+            Error::failure(format!(
+                "no such {unit} is among the {} of {}",
+                prepared.fights(),
+                study.cell_name(cell)
+            ))
+        })?,
+    };
+    if points > 1 {
+        console.note("This is the first sweep point; pin another with --set PATH=VALUE.\n");
+    }
+    let (which, (telling, fault)) = match &arguments.dice {
+        Some(dice) => ("written dice".to_owned(), tell::play(plan, Script::parse("--dice", dice)?)),
+        None => (format!("{unit} {}, seed {}", trial + 1, study.seed), tell::replay(plan, study.seed, trial)),
+    };
+    console.print(&format!("{}\n{}: {which}\n{telling}", study.title, study.cell_name(cell)))?;
+    fault.map_or(Ok(()), Err)
+}

@@ -1,0 +1,62 @@
+//! Survival curves from their tallies.
+
+use std::collections::HashMap;
+
+use super::{Curve, CurveStep, interval};
+use crate::fight::FOLLOWED;
+use crate::load::SIDES;
+use crate::plan::Plan;
+use crate::tally::{LifeTally, Moments, Ratio, Tallies, Unit};
+
+/// Each cell's curves. Like curves run to the furthest step that any cell reached.
+pub(super) fn curves(plans: &[Plan], tallies: &Tallies) -> Vec<Vec<Curve>> {
+    let lives = |cell: usize| {
+        let entries = plans[cell].entries.iter().zip(&tallies.cells[cell].entries);
+        let all = entries.flat_map(|(entry, tally)| {
+            tally.lives.iter().enumerate().map(move |(kind, life)| ((entry.side, &entry.name, kind), life))
+        });
+        all.filter(|(_, life)| life.members.sum > 0)
+    };
+    let mut furthest = HashMap::new();
+    for (key, life) in (0..plans.len()).flat_map(lives) {
+        let (steps, ruined) = furthest.entry(key).or_insert((0, false));
+        *steps = life.furthest.max(*steps);
+        *ruined |= life.departures.iter().any(|departures| departures.ruined > 0);
+    }
+    let curve = |(key, life): ((usize, &String, usize), &LifeTally)| {
+        let ((side, name, kind), (steps, ruined)) = (key, furthest[&key]);
+        let (item, unit) =
+            (FOLLOWED[kind / Unit::ALL.len()], ["attacks", "fights", "levels"][kind % Unit::ALL.len()]);
+        // Most shields have no quality and cannot wear.
+        (ruined || item != "shield").then(|| Curve {
+            side: SIDES[side],
+            combatant: name.clone(),
+            item,
+            unit,
+            steps: follow(life, steps, tallies.trials as f64),
+        })
+    };
+    (0..plans.len()).map(|cell| lives(cell).filter_map(curve).collect()).collect()
+}
+
+fn follow(life: &LifeTally, furthest: u32, trials: f64) -> Vec<CurveStep> {
+    let all = life.members;
+    let mut left = Ratio { total: all, products: all.squares };
+    let (mut ruined, mut ended) = (0, 0);
+    let step = |at: usize| {
+        let gone = life.departures.get(at).copied().unwrap_or_default();
+        (ruined, ended) = (ruined + gone.ruined, ended + gone.ended);
+        left.total = Moments {
+            sum: all.sum - i128::from(ruined + ended),
+            squares: left.total.squares - i128::from(gone.squares),
+        };
+        left.products -= i128::from(gone.products);
+        let share = |count: u64| count as f64 / all.sum as f64;
+        CurveStep {
+            surviving: interval::member_rate(left, all, trials),
+            ruined: share(ruined),
+            ended: share(ended),
+        }
+    };
+    (0..=furthest as usize).map(step).collect()
+}

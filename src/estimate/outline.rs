@@ -1,0 +1,140 @@
+//! What a study's results say before any fight is run: its names, axes, measures and assumptions.
+
+use super::{Axis, Extra, Metric, Results, SweptValue};
+use crate::input::{Error, Node, Result, Value, names};
+use crate::load::{Cell, Study};
+use crate::plan::Plans;
+use crate::tally::GOLD_SCALE;
+
+impl Results {
+    /// Results with no cells yet.
+    pub(crate) fn outline(study: &Study, plans: &Plans) -> Result<Self> {
+        let swept = |node: &Node| {
+            let number = matches!(node.value, Value::Int(_) | Value::Float(_))
+                .then(|| node.float(f64::MIN..=f64::MAX).ok())
+                .flatten();
+            SweptValue { text: node.to_string(), number }
+        };
+        let axes = study.sweeps.iter().zip(&study.labels).map(|(sweep, label)| Axis {
+            paths: sweep.paths.iter().map(|path| path.text.clone()).collect(),
+            label: label.clone(),
+            steps: sweep.steps.iter().map(|step| step.iter().map(swept).collect()).collect(),
+        });
+        let series = study.cells[0].series.is_some();
+        let of_series = [
+            ("mean_fights", "fights per series", 1),
+            ("mean_fights_before_death", "fights before the first death", 1),
+            ("mean_gold_per_fight", "gold spent per fight", GOLD_SCALE),
+        ];
+        let extra = |(column, words, scale): (&str, &str, i64)| Extra {
+            column: column.to_owned(),
+            words: words.to_owned(),
+            rate: false,
+            scale: scale as f64,
+            signed: false,
+        };
+        let mut results = Self {
+            title: study.title.clone(),
+            seed: study.seed,
+            trials: 0,
+            series,
+            headline: Metric::Win,
+            extras: of_series.into_iter().filter(|_| series).map(extra).collect(),
+            variants: study.variants.clone(),
+            axes: axes.collect(),
+            cells: Vec::new(),
+            comparisons: Vec::new(),
+            assumptions: assumptions(study),
+            warnings: warnings(study, plans),
+        };
+        for ((name, rate), (entry, _)) in plans.metrics.iter().zip(&study.metrics) {
+            let columns = results.metrics().into_iter().flat_map(|metric| {
+                ["", "_low", "_high"].map(|end| format!("{}{end}", results.column(metric)))
+            });
+            let paths = results.axes.iter().flat_map(|axis| axis.paths.clone());
+            if columns
+                .chain(paths)
+                .chain(["variant", "fights", "unit"].map(String::from))
+                .any(|taken| names::fold(&taken) == entry.id)
+            {
+                return Err(entry
+                    .error(format!("`{name}` is already a column of summary.csv"))
+                    .help("choose another name"));
+            }
+            results.extras.push(Extra {
+                column: name.clone(),
+                words: name.replace('_', " "),
+                rate: *rate,
+                scale: 1.0,
+                signed: true,
+            });
+        }
+        if let Some(name) = &study.headline {
+            results.headline = results.metric_at(name)?;
+        }
+        Ok(results)
+    }
+
+    /// The metric that a scenario or an argument names.
+    pub(crate) fn metric_at(&self, name: &Node) -> Result<Metric> {
+        let choices: Vec<_> =
+            self.metrics().into_iter().map(|metric| (self.column(metric), metric)).collect();
+        name.choice("metric", &choices)
+    }
+}
+
+/// Those that hold in every cell, then those that hold in some variants or at some sweep points.
+fn assumptions(study: &Study) -> Vec<String> {
+    let by_cell: Vec<Vec<String>> = study.cells.iter().map(Cell::assumptions).collect();
+    let mut phrases: Vec<&String> = Vec::new();
+    for phrase in by_cell.iter().flatten() {
+        if !phrases.contains(&phrase) {
+            phrases.push(phrase);
+        }
+    }
+    let (mut everywhere, mut in_places, mut swept) = (Vec::new(), Vec::new(), false);
+    for phrase in phrases {
+        let variants = by_cell.chunks(by_cell.len() / study.variants.len()).zip(&study.variants);
+        let holders: Vec<&str> = variants
+            .filter(|(cells, _)| cells.iter().all(|cell| cell.contains(phrase)))
+            .map(|(_, name)| name.as_str())
+            .collect();
+        match holders.len() {
+            0 => swept = true,
+            all if all == study.variants.len() => everywhere.push(phrase.clone()),
+            1..=3 => in_places.push(format!("{phrase} (in {})", holders.join(", "))),
+            some => in_places.push(format!("{phrase} (in {some} variants)")),
+        }
+    }
+    everywhere
+        .into_iter()
+        .chain(in_places)
+        .chain(swept.then(|| "other settings as swept".to_owned()))
+        .collect()
+}
+
+fn warnings(study: &Study, plans: &Plans) -> Vec<String> {
+    let combatants = || study.cells.iter().flat_map(Cell::combatants);
+    let lacking = combatants().filter(|combatant| !combatant.unsimulated.is_empty()).map(|combatant| {
+        Error::at(
+            &combatant.place,
+            format!(
+                "{} fights without what is not simulated: {}",
+                combatant.name,
+                combatant.unsimulated.join("; ")
+            ),
+        )
+    });
+    let given = study
+        .warnings
+        .iter()
+        .chain(combatants().flat_map(|combatant| &combatant.warnings))
+        .chain(&plans.warnings)
+        .cloned();
+    let mut seen = std::collections::HashSet::new();
+    given
+        .chain(lacking)
+        .filter(|warning| seen.insert(warning.identity()))
+        .map(|warning| warning.as_warning())
+        .collect()
+}

@@ -1,0 +1,114 @@
+//! Conditions: applying them, counting them down and ending them.
+
+use super::eval::about;
+use super::{Dice, Fight, Note, Watcher};
+use crate::load::Lasts;
+use crate::plan::layout::{creature, status};
+
+const ENDLESS: i32 = -1;
+
+impl<D: Dice, W: Watcher> Fight<'_, D, W> {
+    /// A condition of `rounds` covers its bearer's next so many turns. Applied again, it keeps the longer time.
+    pub(super) fn apply(&mut self, who: usize, index: usize, rounds: Option<i32>, source: usize) -> bool {
+        let condition = &self.plan.symbols.conditions[index];
+        let left = rounds
+            .map_or(ENDLESS, |rounds| if rounds > 0 { rounds + i32::from(self.has_acted(who)) } else { 0 });
+        let old = self.get(who, condition.column);
+        let puts_out = condition.helpless && left == ENDLESS;
+        if old == ENDLESS || (left != ENDLESS && left <= old) || (puts_out && self.plan.combat.drill) {
+            return false;
+        }
+        *self.cell(who, condition.column) = left;
+        *self.cell(who, condition.column + 1) = source as i32;
+        if old == 0 {
+            self.bear(who, index, 1);
+        }
+        self.note(|| Note::Condition { who, condition: index, rounds });
+        if puts_out && self.get(who, creature::STATUS) == status::STANDING {
+            self.set_status(who, status::OUT, 0);
+        }
+        true
+    }
+
+    pub(super) fn remove(&mut self, who: usize, index: usize) -> bool {
+        let had = self.lift(who, index);
+        if had {
+            self.note(|| Note::ConditionEnds { who, condition: index });
+            if self.get(who, creature::STATUS) == status::OUT {
+                self.set_status(who, self.waking_status(who), 0);
+            }
+        }
+        had
+    }
+
+    fn lift(&mut self, who: usize, index: usize) -> bool {
+        let column = self.plan.symbols.conditions[index].column;
+        let had = std::mem::take(self.cell(who, column)) != 0;
+        if had {
+            self.bear(who, index, -1);
+        }
+        had
+    }
+
+    fn bear(&mut self, who: usize, index: usize, sign: i32) {
+        let condition = &self.plan.symbols.conditions[index];
+        *self.cell(who, creature::CONDITIONS) += sign;
+        *self.cell(who, creature::HELPLESS) += sign * i32::from(condition.helpless);
+        self.modify(who, index, sign);
+    }
+
+    fn modify(&mut self, who: usize, index: usize, sign: i32) {
+        for (column, amount) in &self.plan.symbols.conditions[index].modifiers {
+            *self.cell(who, *column) += sign * amount;
+        }
+    }
+
+    /// Adds the modifiers of all a creature's conditions to its stats, or takes them off.
+    pub(super) fn modify_all(&mut self, who: usize, sign: i32) {
+        for (index, condition) in self.plan.symbols.conditions.iter().enumerate() {
+            if self.get(who, condition.column) != 0 {
+                self.modify(who, index, sign);
+            }
+        }
+    }
+
+    /// The status of one who is conscious.
+    pub(super) fn waking_status(&self, who: usize) -> i32 {
+        let mut conditions = self.plan.symbols.conditions.iter();
+        if conditions.any(|condition| condition.helpless && self.get(who, condition.column) == ENDLESS) {
+            status::OUT
+        } else {
+            status::STANDING
+        }
+    }
+
+    /// Takes a round off each condition, and off the time of one who was summoned.
+    pub(super) fn count_down(&mut self, who: usize) {
+        if self.get(who, creature::CONDITIONS) != 0 {
+            for (index, condition) in self.plan.symbols.conditions.iter().enumerate() {
+                match self.get(who, condition.column) {
+                    1 if self.is_present(who) => {
+                        self.remove(who, index);
+                        self.run(&condition.on_expire, &mut about(who, 0, 0));
+                    }
+                    2.. => *self.cell(who, condition.column) -= 1,
+                    _ => {}
+                }
+            }
+        }
+        match self.get(who, creature::LIFESPAN) {
+            0 | 1 if self.is_present(who) => drop(self.set_status(who, status::FLED, 0)),
+            2.. => *self.cell(who, creature::LIFESPAN) -= 1,
+            _ => {}
+        }
+    }
+
+    /// Ends, without a word, the conditions that last no longer than this.
+    pub(super) fn outlast(&mut self, who: usize, span: Lasts) {
+        for (index, _) in
+            self.plan.symbols.conditions.iter().enumerate().filter(|(_, condition)| condition.lasts <= span)
+        {
+            self.lift(who, index);
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! Where dice come from, and the seeded source that runs use.
+
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::Xoroshiro128PlusPlus as Generator;
+
+use crate::lang::Roll;
+use crate::plan::Plan;
+use crate::plan::symbols::stream;
+
+/// A source is always asked for a whole roll, so that one that enumerates need not know single dice.
+pub(crate) trait Dice {
+    /// Starts every stream afresh for one part of a series, whatever the earlier parts used.
+    fn begin(&mut self, _part: u64) {}
+    /// `stream` is a rule's number, or one of `plan::symbols::stream`.
+    fn roll(&mut self, stream: usize, roll: Roll) -> i32;
+    /// Called before each attack's target, d20 and damage.
+    fn attack(&mut self) {}
+    /// One of `choices`, counting from 0.
+    fn target(&mut self, choices: usize) -> usize;
+    fn d20(&mut self) -> i32;
+    /// A plain roll. Its result is not used after a miss.
+    fn damage(&mut self, roll: Roll, hit: bool) -> i32;
+    /// Called before damage that is more than one plain roll is taken from `stream::DAMAGE`.
+    fn large_damage(&mut self) {}
+    /// It has nothing more to give, so what follows is not worth telling.
+    fn is_spent(&self) -> bool {
+        false
+    }
+}
+
+/// Dice that depend on the seed and the trial's number alone.
+pub(crate) struct Random {
+    seed: u64,
+    trial: u64,
+    key: u64,
+    /// Counts the keys used, to tell a stream that is left over from an earlier one.
+    epoch: u64,
+    attacks: Generator,
+    word: u64,
+    streams: Vec<Stream>,
+}
+
+struct Stream {
+    /// From the rule's name, so that it is the same in every cell.
+    salt: u64,
+    epoch: u64,
+    generator: Generator,
+}
+
+/// SplitMix64's finaliser (Steele, Lea and Flood, 2014).
+#[inline(always)]
+fn mix(word: u64) -> u64 {
+    let word = (word ^ (word >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let word = (word ^ (word >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    word ^ (word >> 31)
+}
+
+const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
+
+#[inline(always)]
+fn generator(key: u64) -> Generator {
+    let (low, high) = (mix(key.wrapping_add(GOLDEN)), mix(key.wrapping_sub(GOLDEN)));
+    Generator::from_seed((u128::from(high) << 64 | u128::from(low)).to_le_bytes())
+}
+
+/// Takes one of `choices` from the top of a word, and leaves the rest of the word for more.
+#[inline(always)]
+fn take(word: &mut u64, choices: u64) -> u64 {
+    let product = u128::from(*word) * u128::from(choices);
+    *word = product as u64;
+    (product >> 64) as u64
+}
+
+impl Random {
+    pub fn new(plan: &Plan, seed: u64) -> Self {
+        let salt =
+            |name: &str| name.bytes().fold(0, |salt, byte| mix(salt ^ u64::from(byte)).wrapping_add(GOLDEN));
+        let streams = plan.symbols.rules.iter().map(|rule| Stream {
+            salt: salt(&rule.name),
+            epoch: 0,
+            generator: generator(0),
+        });
+        Self {
+            seed: mix(seed.wrapping_add(GOLDEN)),
+            trial: 0,
+            key: 0,
+            epoch: 0,
+            attacks: generator(0),
+            word: 0,
+            streams: streams.collect(),
+        }
+    }
+
+    /// Trials count from 0.
+    #[inline]
+    pub fn start_trial(&mut self, trial: u64) {
+        self.trial = mix(self.seed ^ trial);
+        self.rekey(self.trial);
+    }
+
+    #[inline]
+    fn rekey(&mut self, key: u64) {
+        (self.key, self.attacks) = (key, generator(key));
+        self.epoch += 1;
+    }
+
+    fn unusual(generator: &mut Generator, roll: Roll) -> i32 {
+        let mut die = || {
+            let mut total = 0;
+            loop {
+                let face = take(&mut generator.next_u64(), roll.sides as u64) as i32 + 1;
+                total += face;
+                if !roll.explode || face < roll.sides {
+                    return total;
+                }
+            }
+        };
+        if roll.keep == 0 {
+            return (0..roll.count).map(|_| die()).sum();
+        }
+        let mut faces = [0; crate::limits::DICE as usize];
+        let faces = &mut faces[..roll.count as usize];
+        faces.fill_with(die);
+        faces.sort_unstable_by_key(|face| if roll.keep > 0 { -face } else { *face });
+        faces[..roll.kept() as usize].iter().sum()
+    }
+}
+
+impl Dice for Random {
+    fn begin(&mut self, part: u64) {
+        self.rekey(mix(self.trial ^ mix(part.wrapping_add(GOLDEN))));
+    }
+
+    #[inline(always)]
+    fn roll(&mut self, stream: usize, roll: Roll) -> i32 {
+        let stream = &mut self.streams[stream];
+        if stream.epoch != self.epoch {
+            (stream.epoch, stream.generator) = (self.epoch, generator(self.key ^ stream.salt));
+        }
+        // Up to four dice of up to 256 sides use at most half of a word.
+        if !(roll.is_plain() && roll.count <= 4 && roll.sides <= 256) {
+            return Self::unusual(&mut stream.generator, roll);
+        }
+        let mut word = stream.generator.next_u64();
+        (0..roll.count).map(|_| take(&mut word, roll.sides as u64) as i32 + 1).sum()
+    }
+
+    #[inline(always)]
+    fn attack(&mut self) {
+        self.word = self.attacks.next_u64();
+    }
+
+    /// From the word's low half, so that the d20 and the damage are the same however many foes stand.
+    #[inline(always)]
+    fn target(&mut self, choices: usize) -> usize {
+        take(&mut self.word.rotate_left(32), choices as u64) as usize
+    }
+
+    #[inline(always)]
+    fn d20(&mut self) -> i32 {
+        take(&mut { self.word }, 20) as i32 + 1
+    }
+
+    #[inline(always)]
+    fn damage(&mut self, roll: Roll, _hit: bool) -> i32 {
+        let mut rest = self.word.wrapping_mul(20);
+        (0..roll.count).map(|_| take(&mut rest, roll.sides as u64) as i32 + 1).sum()
+    }
+
+    fn large_damage(&mut self) {
+        let stream = &mut self.streams[stream::DAMAGE];
+        (stream.epoch, stream.generator) = (self.epoch, generator(self.word));
+    }
+}

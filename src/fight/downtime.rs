@@ -1,0 +1,114 @@
+//! Between outings: the days pass, levels are gained, spells come back and the dead are replaced.
+
+use super::eval::about;
+use super::ledger::{Life, SELF};
+use super::{Dice, Fight, Note, Watcher};
+use crate::lang::Roll;
+use crate::load::{Event, Lasts, Owner};
+use crate::plan::SeriesPlan;
+use crate::plan::layout::{Column, creature, item, status, world};
+use crate::plan::symbols::{Holds, stream};
+
+impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
+    pub(super) fn downtime(&mut self, series: &'p SeriesPlan) {
+        // The outing itself takes a day.
+        self.pass_day();
+        let days = self.ask(&series.downtime, 0);
+        self.note(|| Note::Downtime { days });
+        *self.world(world::RESTING) = 1;
+        self.reset_counters(Lasts::Outing);
+        for who in self.party() {
+            self.outlast(who, Lasts::Outing);
+            if self.get(who, creature::STATUS) == status::OUT {
+                self.set_status(who, self.waking_status(who), 0);
+            }
+            if self.is_present(who) {
+                self.gain_level(who);
+                self.restock(who);
+            }
+        }
+        match self.plan.hears(Event::Day) {
+            true => (0..days).for_each(|_| self.pass_day()),
+            false => *self.world(world::DAY) += days,
+        }
+        self.fire_for_all(Event::Downtime);
+        self.count_the_dead();
+        for who in self.party().filter(|_| series.terms.replace_dead) {
+            if self.get(who, creature::STATUS) == status::DEAD {
+                let record = who..who + self.plan.layout.stride;
+                self.state.cells[record.clone()].copy_from_slice(&self.plan.start[record.clone()]);
+                self.arrive(who);
+                self.made[record.clone()].copy_from_slice(&self.state.cells[record]);
+                self.note(|| Note::Joins { who });
+            }
+        }
+        *self.world(world::RESTING) = 0;
+    }
+
+    fn pass_day(&mut self) {
+        *self.world(world::DAY) += 1;
+        self.fire_for_all(Event::Day);
+    }
+
+    /// Spells and the uses of actions come back, unless a rule says otherwise.
+    fn restock(&mut self, who: usize) {
+        if self.run(&self.profile(who).programs[Event::Prepare as usize], &mut about(who, 0, 0)) {
+            for (column, _) in
+                self.plan.symbols.extras(Owner::Creature).filter(|(_, extra)| extra.holds == Holds::Stock)
+            {
+                self.state.cells[who + column] = self.made[who + column];
+            }
+        }
+    }
+
+    /// Makes the character anew at its next level, with its own abilities, and carries over all that has
+    /// happened to it since it was last made.
+    fn gain_level(&mut self, who: usize) {
+        let (plan, layout, old) = (self.plan, self.plan.layout, self.profile(who));
+        let Some((_, profile)) = old.next_level.filter(|(xp, _)| self.get(who, creature::XP) >= *xp) else {
+            return;
+        };
+        let record = who..who + layout.stride;
+        self.before.clone_from(&self.state.cells);
+        self.state.cells[record.clone()]
+            .copy_from_slice(&plan.blanks[plan.blank(profile)..][..layout.stride]);
+        let abilities = old.abilities.iter().filter_map(|(column, _)| *column);
+        for column in [creature::INDEX, creature::ENTRY].into_iter().chain(abilities) {
+            self.state.cells[who + column] = self.made[who + column];
+        }
+        self.fire(Event::Create, who, 0, 0);
+
+        let stat = |cells: &[i32], name| plan.symbols.find_stat(name).map_or(0, |column| cells[who + column]);
+        let gained = |name| stat(&self.state.cells, name) - stat(&self.made, name);
+        let (dice, bonus) =
+            (Roll::plain(gained("hit_dice").max(0), stat(&self.state.cells, "hit_die")), gained("hp_bonus"));
+        let rolled = if dice.objection().is_none() && dice.count > 0 {
+            self.dice.roll(stream::HIT_POINTS, dice)
+        } else {
+            0
+        };
+        for (offset, at) in record.enumerate() {
+            let new = self.state.cells[at];
+            let as_it_was =
+                [creature::STATUS, creature::HP, creature::MAX_HP, creature::XP].contains(&offset);
+            let in_item = offset
+                .checked_sub(layout.creature_columns)
+                .map(|offset| Column::item(offset % layout.item_columns));
+            let is_gear_state = in_item == Some(Column::item(item::INTACT)) || offset == creature::WEAPON;
+            self.state.cells[at] = if as_it_was || is_gear_state {
+                self.before[at]
+            } else {
+                new + self.before[at] - self.made[at]
+            };
+            self.made[at] = new;
+        }
+        *self.cell(who, creature::MAX_HP) += (rolled + bonus).max(1);
+        *self.cell(who, creature::HP) += (rolled + bonus).max(1);
+        self.wake(who);
+        if self.record(who).lives[SELF] == Life::Open {
+            self.record(who).level += 1;
+        }
+        self.note(|| Note::Level { who });
+        self.fire(Event::Level, who, 0, 0);
+    }
+}

@@ -1,0 +1,287 @@
+//! What rules can do to creatures and items.
+
+use super::eval::{Frame, about};
+use super::ledger::{self, Span};
+use super::{Dice, Fight, Note, Watcher};
+use crate::lang::Roll;
+use crate::limits;
+use crate::load::{Event, Owner};
+use crate::plan::code::{Effect, Report, var};
+use crate::plan::layout::{Column, creature, item, slot, status, world};
+use crate::plan::{Action, Exposure};
+
+/// An extra attack that a rule has asked for.
+#[derive(Clone, Copy)]
+pub(super) struct Strike {
+    attacker: usize,
+    /// 0 to pick one as usual.
+    target: usize,
+    attack: Option<usize>,
+    rule: usize,
+    site: usize,
+}
+
+impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
+    /// Says whether anything changed.
+    pub(super) fn effect(&mut self, effect: Effect, subject: i32, other: i32, frame: &mut Frame<'_>) -> bool {
+        let who = subject as usize;
+        let harms = matches!(
+            effect,
+            Effect::Hurt { .. } | Effect::Kill | Effect::KnockOut | Effect::Flee | Effect::SwitchSides
+        );
+        match effect {
+            Effect::Tag { bit } => frame.variables[var::TAGS] |= bit,
+            Effect::Summon { kind } => return self.summon(kind, subject, other, frame),
+            Effect::Ruin => return self.ruin(who, frame),
+            Effect::Renew => return self.renew(who, frame),
+            Effect::Prepare { .. } | Effect::Learn | Effect::Forget => {
+                return self.study(effect, who, other, frame);
+            }
+            Effect::Remove { condition } => return self.remove(who, condition),
+            _ if !self.is_present(who) && !(self.at_once() && matches!(effect, Effect::Strike { .. })) => {
+                return false;
+            }
+            Effect::Strike { attack } => {
+                self.strikes.push_back(Strike {
+                    attacker: who,
+                    target: other as usize,
+                    attack,
+                    rule: frame.rule,
+                    site: frame.site,
+                });
+            }
+            _ if (harms && self.plan.combat.drill) || !self.reaches(who, frame) => return false,
+            Effect::Hurt { threat } => return self.hurt(who, other, threat, frame),
+            Effect::Heal => return self.heal(who, other, frame.actor),
+            Effect::Kill => self.die(who, frame.actor, self.plan.symbols.rules[frame.rule].cause),
+            Effect::KnockOut | Effect::Flee => {
+                self.spared = who;
+                return self.set_status(
+                    who,
+                    if effect == Effect::Flee { status::FLED } else { status::UNCONSCIOUS },
+                    0,
+                );
+            }
+            Effect::SwitchSides => self.switch_sides(who),
+            Effect::Apply { condition, timed } => {
+                return self.apply(who, condition, timed.then_some(other), frame.actor);
+            }
+            Effect::Interrupt if self.get(who, creature::CASTING) == 1 => {
+                *self.cell(who, creature::CASTING) = -1
+            }
+            Effect::Interrupt => return false,
+        }
+        true
+    }
+
+    pub(super) fn exposure(&self, who: usize, threat: usize) -> &'p Exposure {
+        &self.plan.exposures[threat][self.get(who, creature::PROFILE) as usize]
+    }
+
+    /// Whether a rule's effects get through to a creature. It is asked once for each run of a handler.
+    fn reaches(&mut self, who: usize, frame: &Frame<'_>) -> bool {
+        let program = &self.exposure(who, frame.threat).affected;
+        if program.is_empty() || who == frame.actor || frame.serial == 0 {
+            return true;
+        }
+        let index = self.get(who, creature::INDEX) as usize;
+        if self.reached[index].0 != frame.serial {
+            self.reached[index] = (frame.serial, self.run(program, &mut about(who, frame.actor, 0)));
+        }
+        self.reached[index].1
+    }
+
+    /// One whom the rule cannot reach has nothing to fear.
+    pub(super) fn saves(&mut self, who: usize, bonus: i32, threat: usize, frame: &Frame<'_>) -> bool {
+        if !self.is_present(who) || !self.reaches(who, frame) {
+            return true;
+        }
+        let (exposure, mut variables) = (self.exposure(who, threat), about(who, frame.actor, bonus));
+        self.run(&exposure.save, &mut variables);
+        let (roll, bonus) = (self.dice.roll(frame.rule, Roll::plain(1, 20)), variables[var::VALUE]);
+        let needs = self.get(who, creature::SAVE) + exposure.save_shift;
+        self.note(|| Note::Save { who, rule: frame.rule, roll, bonus, needs });
+        roll + bonus >= needs
+    }
+
+    pub(super) fn store(
+        &mut self,
+        at: usize,
+        column: Column,
+        mut value: i32,
+        report: Report,
+        frame: &mut Frame<'_>,
+    ) {
+        let (layout, old) = (self.plan.layout, self.get(at, column.index));
+        let is_hp = column == Column::creature(creature::HP);
+        let exists = match column.owner {
+            Owner::Creature if is_hp || column.index == creature::MAX_HP => {
+                self.is_present(at) && !(self.plan.combat.drill && value < old)
+            }
+            Owner::Creature => at >= layout.stride,
+            Owner::Item => self.get(at, item::KIND) != 0,
+            Owner::Side => true,
+        };
+        if is_hp {
+            value = value.min(self.get(at, creature::MAX_HP));
+        }
+        if !exists || value == old || self.fault.is_some() {
+            return;
+        }
+        match column.owner {
+            Owner::Item => layout.set_item(&mut self.state.cells, at, column.index, value),
+            _ => *self.cell(at, column.index) = value,
+        }
+        if let Report::Counter(counter) = report {
+            self.ledger.counters[counter] += (value - old).max(0) as u64;
+        }
+        if report != Report::Hidden {
+            frame.changed = true;
+            self.note(|| Note::Stored { rule: frame.rule, at, column, old });
+        }
+        if is_hp || column == Column::creature(creature::MAX_HP) {
+            let hp = self.get(at, creature::HP).min(self.get(at, creature::MAX_HP));
+            *self.cell(at, creature::HP) = hp;
+            match (value < old, hp > 0) {
+                (true, false) => {
+                    self.fall(at, frame.actor, old - value, self.plan.symbols.rules[frame.rule].cause)
+                }
+                (false, true) if is_hp => self.wake(at),
+                _ => {}
+            }
+        }
+    }
+
+    fn ruin(&mut self, at: usize, frame: &Frame<'_>) -> bool {
+        if self.get(at, item::INTACT) == 0 {
+            return false;
+        }
+        let layout = self.plan.layout;
+        let (bearer, place) = (layout.bearer(at), layout.slot_of(at));
+        *self.cell(at, item::INTACT) = 0;
+        layout.set_item(&mut self.state.cells, at, item::BONUS, 0);
+        self.draw_weapon(bearer);
+        if place <= slot::FIRST_WEAPON {
+            let fights = Span {
+                reached: *self.world(world::FIGHT) as u32,
+                outlived: *self.world(world::RESTING) != 0,
+            };
+            self.record(bearer).close(
+                if place == slot::FIRST_WEAPON { ledger::WEAPON } else { place },
+                true,
+                fights,
+            );
+        }
+        self.note(|| Note::Item { item: at, rule: frame.rule, ruined: true });
+        true
+    }
+
+    /// Makes an item as it was when new.
+    fn renew(&mut self, at: usize, frame: &Frame<'_>) -> bool {
+        let layout = self.plan.layout;
+        let mut changed = false;
+        for column in 0..layout.item_columns {
+            let new = if self.made.is_empty() { &self.plan.start } else { &self.made }[at + column];
+            changed |= self.get(at, column) != new;
+            layout.set_item(&mut self.state.cells, at, column, new);
+        }
+        if changed {
+            self.draw_weapon(layout.bearer(at));
+            self.note(|| Note::Item { item: at, rule: frame.rule, ruined: false });
+        }
+        changed
+    }
+
+    fn draw_weapon(&mut self, bearer: usize) {
+        let layout = self.plan.layout;
+        let intact = (slot::FIRST_WEAPON..layout.slots)
+            .find(|slot| self.get(bearer + layout.slot(*slot), item::INTACT) != 0);
+        *self.cell(bearer, creature::WEAPON) = layout.slot(intact.unwrap_or(slot::BARE)) as i32;
+    }
+
+    /// Changes which spells a caster has ready.
+    fn study(&mut self, effect: Effect, who: usize, level: i32, frame: &Frame<'_>) -> bool {
+        let spells = self.profile(who).actions.iter().filter(|action| action.spell_level > 0);
+        let columns = |action: &Action| [action.uses, action.slots].into_iter().flatten();
+        let gained = match effect {
+            Effect::Prepare { spell } => {
+                spells.clone().find(|action| action.listed_as == self.plan.symbols.sayings[spell])
+            }
+            Effect::Learn => {
+                let cells = &self.state.cells;
+                let mut unknown = spells.filter(|action| {
+                    action.spell_level == level && action.uses.is_some_and(|uses| cells[who + uses] == 0)
+                });
+                match unknown.clone().count() as i32 {
+                    0 => None,
+                    choices => unknown.nth(self.dice.roll(frame.rule, Roll::plain(1, choices)) as usize - 1),
+                }
+            }
+            _ => {
+                return spells
+                    .flat_map(columns)
+                    .fold(false, |any, column| std::mem::take(self.cell(who, column)) != 0 || any);
+            }
+        };
+        gained.into_iter().flat_map(columns).for_each(|column| *self.cell(who, column) += 1);
+        gained.is_some()
+    }
+
+    fn summon(&mut self, kind: usize, number: i32, lifespan: i32, frame: &Frame<'_>) -> bool {
+        let (summoner, layout) = (frame.actor, self.plan.layout);
+        let home = self.profile(summoner).side;
+        let entry = self.plan.entries.iter().find(|entry| entry.summons == Some(kind) && entry.side == home);
+        let mut places =
+            entry.map_or(0..0, |entry| entry.members.clone()).map(|index| layout.creature(index));
+        for _ in 0..if lifespan == 0 { 0 } else { number } {
+            let Some(who) = places.find(|who| self.get(*who, creature::STATUS) == status::ABSENT) else {
+                self.fail(frame, "summons more in one fight than the `count` under its `summons`".to_owned());
+                return false;
+            };
+            *self.cell(who, creature::SIDE) = self.get(summoner, creature::SIDE);
+            *self.cell(who, creature::SUMMONER) = summoner as i32;
+            *self.cell(who, creature::LIFESPAN) =
+                if lifespan > 0 { lifespan + i32::from(self.has_acted(who)) } else { -1 };
+            self.arrive(who);
+            self.note(|| Note::Joins { who });
+            self.fire(Event::FightStart, who, 0, 0);
+            self.fire(Event::Summon, summoner, who, 0);
+        }
+        number > 0 && lifespan != 0
+    }
+
+    /// Makes the extra attacks that rules have asked for, and ends the turn of an actor who can no longer act.
+    #[inline(always)]
+    pub(super) fn wind_up(&mut self) {
+        if self.stirred {
+            self.make_strikes();
+        }
+    }
+
+    #[inline(never)]
+    fn make_strikes(&mut self) {
+        let mut made = 0;
+        while let Some(Strike { attacker, target, attack, rule, site }) = self.strikes.pop_front() {
+            made += 1;
+            if made > limits::EXTRA_ATTACKS.max(2 * self.plan.creatures() as u32) {
+                self.in_frame(rule, site, attacker, |fight, frame| {
+                    fight.fail(frame, "grants extra attacks without end".to_owned())
+                });
+            }
+            let acting_at_once = self.at_once()
+                && attacker == self.state.turn.actor
+                && self.get(attacker, creature::STATUS) != status::FLED;
+            let swing = attack.map_or(self.routine(attacker), |attack| {
+                self.profile(attacker).rule_swings.get(attack).copied().unwrap_or(0)
+            });
+            if self.fault.is_none() && swing != 0 && (self.can_act(attacker) || acting_at_once) {
+                self.attack(attacker, &self.plan.swings[swing], target);
+            }
+        }
+        self.stirred = false;
+        let actor = self.state.turn.actor;
+        if self.fault.is_some() || !(self.can_act(actor) || self.at_once()) {
+            (self.state.turn.swing, self.state.turn.repeats) = (0, 0);
+        }
+    }
+}

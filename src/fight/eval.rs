@@ -1,0 +1,313 @@
+//! Runs programs.
+
+use super::{Dice, Fault, Fight, Note, Watcher};
+use crate::lang::Roll;
+use crate::lang::ast::Op;
+use crate::limits;
+use crate::load::Event;
+use crate::plan::code::{Expr, Handler, Program, Question, Statement, Step, var};
+use crate::plan::layout::{creature, world};
+
+pub(super) type Variables = [i32; var::COUNT];
+
+/// One handler, or one question, as it runs.
+pub(super) struct Frame<'v> {
+    pub variables: &'v mut Variables,
+    pub rule: usize,
+    pub site: usize,
+    pub threat: usize,
+    /// Whose doing its effects are.
+    pub actor: usize,
+    /// Tells this run from all others, or 0 if nobody can resist it.
+    pub serial: u64,
+    pub changed: bool,
+}
+
+/// The variables of an event about `me`, with the other one involved and the number that rules may change.
+pub(super) fn about(me: usize, other: usize, value: i32) -> Variables {
+    let mut variables = [0; var::COUNT];
+    (variables[var::DEFENDER], variables[var::ATTACKER], variables[var::VALUE]) =
+        (me as i32, other as i32, value);
+    variables
+}
+
+impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
+    /// Runs a creature's program for an event, and gives the number as the rules leave it.
+    #[inline]
+    pub(super) fn fire(&mut self, event: Event, me: usize, other: usize, value: i32) -> i32 {
+        if !self.plan.hears(event) {
+            return value;
+        }
+        let mut variables = about(me, other, value);
+        self.run(&self.profile(me).programs[event as usize], &mut variables);
+        variables[var::VALUE]
+    }
+
+    pub(super) fn fire_for_all(&mut self, event: Event) {
+        if self.plan.hears(event) {
+            for who in self.everyone() {
+                if self.is_present(who) {
+                    self.fire(event, who, 0, 0);
+                    self.wind_up();
+                }
+            }
+        }
+    }
+
+    /// Says whether the event goes ahead: false once a rule cancels it.
+    #[inline]
+    pub(super) fn run(&mut self, program: &'p Program, variables: &mut Variables) -> bool {
+        for handler in program {
+            self.handle(handler, variables);
+            if std::mem::take(&mut variables[var::CANCELLED]) != 0 {
+                return false;
+            }
+        }
+        true
+    }
+
+    pub(super) fn handle(&mut self, handler: &'p Handler, variables: &mut Variables) -> bool {
+        let before: [i32; var::WRITABLE] = std::array::from_fn(|index| variables[index]);
+        let me = variables[handler.me] as usize;
+        self.handlers_run += 1;
+        let (actor, serial) =
+            handler.source.map_or((me, self.handlers_run), |source| (self.get(me, source) as usize, 0));
+        let mut frame = Frame {
+            variables,
+            rule: handler.rule,
+            site: 0,
+            threat: handler.threat,
+            actor,
+            serial,
+            changed: false,
+        };
+        self.stirred = true;
+        self.depth += 1;
+        if let (true, Some(first)) = (self.depth > limits::CHAIN, handler.body.first()) {
+            frame.site = first.site;
+            self.fail(&frame, "sets itself off without end".to_owned());
+        }
+        if self.fault.is_none() {
+            self.block(&handler.body, &mut frame);
+        }
+        self.depth -= 1;
+        let mut changed = frame.changed;
+        if handler.floors {
+            variables[var::VALUE] = variables[var::VALUE].max(0);
+        }
+        if before != variables[..var::WRITABLE] {
+            changed = true;
+            for (variable, (old, new)) in before
+                .into_iter()
+                .zip(*variables)
+                .enumerate()
+                .filter(|(_, (old, new))| W::WATCHING && old != new)
+            {
+                self.note(|| Note::Changed { handler, variable, old, new, me });
+            }
+        }
+        self.ledger.changes[handler.rule] += u64::from(changed);
+        changed
+    }
+
+    /// Works out an expression that stands alone, with `me` for its `self`.
+    pub(super) fn ask(&mut self, question: &'p Question, me: usize) -> i32 {
+        self.ask_of(question, me, 0)
+    }
+
+    pub(super) fn ask_of(&mut self, question: &'p Question, me: usize, it: usize) -> i32 {
+        self.in_frame(question.rule, question.site, me, |fight, frame| {
+            frame.variables[var::LOCALS] = it as i32;
+            fight.eval(&question.expr, frame)
+        })
+    }
+
+    pub(super) fn in_frame<T>(
+        &mut self,
+        rule: usize,
+        site: usize,
+        me: usize,
+        work: impl FnOnce(&mut Self, &mut Frame<'_>) -> T,
+    ) -> T {
+        let variables = &mut about(me, 0, 0);
+        work(self, &mut Frame { variables, rule, site, threat: 0, actor: me, serial: 0, changed: false })
+    }
+
+    #[cold]
+    pub(super) fn fail(&mut self, frame: &Frame<'_>, what: String) -> i32 {
+        self.fault.get_or_insert(Fault { rule: frame.rule, site: frame.site, what });
+        self.stirred = true;
+        0
+    }
+
+    fn block(&mut self, block: &'p [Statement], frame: &mut Frame<'_>) {
+        for statement in block {
+            frame.site = statement.site;
+            match &statement.step {
+                Step::Let(slot, value) | Step::Set(slot, value) => {
+                    frame.variables[*slot] = self.eval(value, frame)
+                }
+                Step::If(test, then, otherwise) => {
+                    let branch = if self.eval(test, frame) != 0 { then } else { otherwise };
+                    if !branch.is_empty() {
+                        self.block(branch, frame);
+                    }
+                }
+                Step::Store { at, column, op, value, report } => {
+                    let (at, value) = (self.eval(at, frame) as usize, self.eval(value, frame));
+                    let value =
+                        op.map_or(value, |op| self.operate(op, self.get(at, column.index), value, frame));
+                    self.store(at, *column, value, *report, frame);
+                }
+                Step::Each(selection, body) => {
+                    let members = self.select(selection, frame);
+                    for index in members.clone() {
+                        frame.variables[selection.it] = self.picked[index].1 as i32;
+                        self.block(body, frame);
+                    }
+                    self.picked.truncate(members.start);
+                }
+                Step::Effect(effect, subject, other) => {
+                    let (subject, other) = (self.eval(subject, frame), self.eval(other, frame));
+                    if self.fault.is_none() {
+                        frame.changed |= self.effect(*effect, subject, other, frame);
+                    }
+                }
+                Step::Say(words) => {
+                    self.note(|| Note::Says { who: frame.actor, rule: frame.rule, words: *words })
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn operate(&mut self, op: Op, left: i32, right: i32, frame: &Frame<'_>) -> i32 {
+        match op.apply(left, right) {
+            Some(result) => result,
+            None => self.fail_arithmetic(op, right, frame),
+        }
+    }
+
+    #[cold]
+    fn fail_arithmetic(&mut self, op: Op, right: i32, frame: &Frame<'_>) -> i32 {
+        match (op, right) {
+            (Op::Divide | Op::Remainder, 0) => self.fail(frame, "divides by zero".to_owned()),
+            _ => self.fail(frame, format!("works out a number past the limit of {}", limits::NUMBER)),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn eval(&mut self, expr: &'p Expr, frame: &mut Frame<'_>) -> i32 {
+        match expr {
+            Expr::Const(value) => *value,
+            Expr::Var(slot) => frame.variables[*slot],
+            _ => self.work_out(expr, frame),
+        }
+    }
+
+    fn work_out(&mut self, expr: &'p Expr, frame: &mut Frame<'_>) -> i32 {
+        let layout = &self.plan.layout;
+        match expr {
+            Expr::Const(_) | Expr::Var(_) => self.eval(expr, frame),
+            Expr::Field(at, column) => {
+                let at = self.eval(at, frame);
+                self.get(at as usize, column.index)
+            }
+            Expr::Binary(op, left, right) => {
+                let (left, right) = (self.eval(left, frame), self.eval(right, frame));
+                self.operate(*op, left, right, frame)
+            }
+            Expr::If(parts) => {
+                let branch = if self.eval(&parts[0], frame) != 0 { &parts[1] } else { &parts[2] };
+                self.eval(branch, frame)
+            }
+            Expr::World(column) => *self.world(*column),
+            Expr::Gear(bearer, slot) => self.eval(bearer, frame) + layout.slot(*slot) as i32,
+            Expr::InHand(bearer) => {
+                let bearer = self.eval(bearer, frame);
+                bearer + self.get(bearer as usize, creature::WEAPON)
+            }
+            Expr::Is(subject, test) => {
+                let subject = self.eval(subject, frame);
+                self.plan.answers[*test][self.get(subject as usize, creature::PROFILE) as usize].into()
+            }
+            Expr::Has(subject, condition) => {
+                let subject = self.eval(subject, frame);
+                (self.get(subject as usize, self.plan.symbols.conditions[*condition].column) != 0).into()
+            }
+            Expr::Roll(roll) => self.throw(*roll, frame),
+            _ => self.work_out_rare(expr, frame),
+        }
+    }
+
+    /// Kept apart so that the common cases need little stack.
+    #[inline(never)]
+    fn work_out_rare(&mut self, expr: &'p Expr, frame: &mut Frame<'_>) -> i32 {
+        let layout = &self.plan.layout;
+        match expr {
+            Expr::BearerOf(item) => layout.bearer(self.eval(item, frame) as usize) as i32,
+            Expr::SideOf(who) => {
+                let who = self.eval(who, frame);
+                layout.side(self.side(who as usize)) as i32
+            }
+            Expr::Dice { count, sides, keep, explode } => {
+                let roll = Roll {
+                    count: self.eval(count, frame),
+                    sides: self.eval(sides, frame),
+                    keep: *keep,
+                    explode: *explode,
+                };
+                match roll.objection() {
+                    Some(objection) => self.fail(frame, format!("asks for dice that cannot be: {objection}")),
+                    None => self.throw(roll, frame),
+                }
+            }
+            Expr::Switch(index, rows) => {
+                let index = self.eval(index, frame);
+                match rows.iter().find(|(low, high, _)| (*low..=*high).contains(&index)) {
+                    Some((.., row)) => self.eval(row, frame),
+                    None => self.fail(frame, format!("looks up {index}, for which its table has no row")),
+                }
+            }
+            Expr::Tagged(bits) => (frame.variables[var::TAGS] & bits != 0).into(),
+            Expr::Count(selection) | Expr::First(selection) | Expr::Total(selection, _) => {
+                let members = self.select(selection, frame);
+                let value = match expr {
+                    Expr::Total(_, each) => members.clone().fold(0, |total, index| {
+                        frame.variables[selection.it] = self.picked[index].1 as i32;
+                        let value = self.eval(each, frame);
+                        self.operate(Op::Add, total, value, frame)
+                    }),
+                    Expr::First(_) => self.picked.get(members.start).map_or(0, |(_, first)| *first as i32),
+                    _ => members.len() as i32,
+                };
+                self.picked.truncate(members.start);
+                value
+            }
+            Expr::Saves { who, bonus, threat } => {
+                let (who, bonus) = (self.eval(who, frame), self.eval(bonus, frame));
+                self.saves(who as usize, bonus, *threat, frame).into()
+            }
+            Expr::Spend(copper) => {
+                let copper = self.eval(copper, frame);
+                let Some(left) =
+                    Op::Subtract.apply(*self.world(world::PURSE), copper).filter(|left| *left >= 0)
+                else {
+                    return 0;
+                };
+                *self.world(world::PURSE) = left;
+                self.ledger.trial.spent += i64::from(copper.max(0));
+                frame.changed |= copper != 0;
+                self.note(|| Note::Spends { rule: frame.rule, copper });
+                1
+            }
+            _ => self.fail(frame, "uses a part of an attack where there is none".to_owned()),
+        }
+    }
+
+    pub(super) fn throw(&mut self, roll: Roll, frame: &Frame<'_>) -> i32 {
+        let total = self.dice.roll(frame.rule, roll);
+        self.note(|| Note::Rolled { rule: frame.rule, roll, total });
+        total
+    }
+}

@@ -1,0 +1,105 @@
+//! What happened, kept apart from what decides what happens next.
+
+use crate::plan::Plan;
+
+/// The things whose lives are followed, as `survival.csv` names them.
+pub(crate) const FOLLOWED: [&str; 4] = ["weapon", "armor", "shield", "self"];
+pub(super) const WEAPON: usize = 0;
+pub(super) const SELF: usize = 3;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Ledger {
+    /// For this trial, by entry.
+    pub entries: Vec<Score>,
+    /// For this trial, by creature.
+    pub creatures: Vec<Record>,
+    pub trial: Trial,
+    /// The rest add up over trials. Deaths by entry, then by cause.
+    pub causes: Vec<u64>,
+    /// How often each rule changed something.
+    pub changes: Vec<u64>,
+    /// How much each counter rose.
+    pub counters: Vec<u64>,
+    /// How often each of the plan's quiet outcomes came up.
+    pub quiet: Vec<u64>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Score {
+    pub present: i64,
+    pub deaths: i64,
+    pub knockouts: i64,
+    pub dealt: i64,
+    pub taken: i64,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Trial {
+    /// One of `plan::layout::outcome`; for a series, the worst of its fights'.
+    pub outcome: i32,
+    pub rounds: i64,
+    /// The whole party was dead at some time.
+    pub wiped_out: bool,
+    pub fights: u32,
+    /// The fights that ended before anyone in the party died.
+    pub fights_unscathed: u32,
+    /// In copper pieces.
+    pub spent: i64,
+}
+
+/// One creature: the first to have its place, not those who replace it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Record {
+    /// Attacks made with its first weapon, and attacks made against it.
+    pub swung: u32,
+    pub attacked: u32,
+    pub knocked_out: bool,
+    /// In the order of `FOLLOWED`.
+    pub lives: [Life; 4],
+    pub level: i32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Life {
+    #[default]
+    Unlived,
+    Open,
+    Closed {
+        ruined: bool,
+        attacks: Span,
+        fights: Span,
+    },
+}
+
+/// How far a life went, in attacks or fights.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Span {
+    /// The last step that it saw.
+    pub reached: u32,
+    /// It came through that step too.
+    pub outlived: bool,
+}
+
+impl Ledger {
+    pub(super) fn new(plan: &Plan) -> Self {
+        Self {
+            entries: vec![Score::default(); plan.entries.len()],
+            creatures: vec![Record::default(); plan.creatures() + 1],
+            trial: Trial::default(),
+            causes: vec![0; plan.entries.len() * plan.symbols.causes.len()],
+            changes: vec![0; plan.symbols.rules.len()],
+            counters: vec![0; plan.symbols.counters.len()],
+            quiet: vec![0; plan.quiet_changes.len()],
+        }
+    }
+}
+
+impl Record {
+    pub(super) fn close(&mut self, followed: usize, ruined: bool, fights: Span) {
+        if self.lives[followed] == Life::Open {
+            let reached = if followed == WEAPON { self.swung } else { self.attacked };
+            self.lives[followed] =
+                Life::Closed { ruined, attacks: Span { reached, outlived: !ruined }, fights };
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! The one engine. It knows the procedure of a fight and no house rule.
+//!
+//! It is generic over where the dice come from and over who watches. Its state is flat integers,
+//! kept apart from the ledger of what happened, and it advances one attack or action at a time.
+
+mod attack;
+mod condition;
+mod dice;
+mod downtime;
+mod effect;
+mod eval;
+mod ledger;
+mod muster;
+mod round;
+mod script;
+mod selection;
+mod series;
+mod state;
+mod turn;
+mod watch;
+mod wound;
+
+pub(crate) use dice::{Dice, Random};
+pub(crate) use ledger::{FOLLOWED, Ledger, Life, Span};
+pub(crate) use script::Script;
+pub(crate) use state::State;
+pub(crate) use watch::{Nobody, Note, Watcher};
+
+use crate::input::Error;
+use crate::plan::layout::{creature, status, world};
+use crate::plan::{Plan, Profile};
+
+pub(crate) struct Fight<'p, D, W> {
+    plan: &'p Plan,
+    pub state: State,
+    pub ledger: Ledger,
+    pub dice: D,
+    pub watcher: W,
+    /// Set once a rule has gone wrong. The fight then winds down, and must not be counted.
+    pub fault: Option<Fault>,
+    /// A rule has run since the last attack or action was wound up.
+    stirred: bool,
+    /// How many handlers are running, one within another.
+    depth: u32,
+    /// The members of the selections being worked through, each with its sorting key.
+    picked: Vec<(i32, usize)>,
+    /// The targets of the action being weighed or taken.
+    targets: Vec<usize>,
+    /// Extra attacks to make once the present attack or action is over.
+    strikes: std::collections::VecDeque<effect::Strike>,
+    /// For each creature, the last handler run that tried to affect it, and whether it could.
+    reached: Vec<(u64, bool)>,
+    handlers_run: u64,
+    /// The last creature that a rule knocked out or put to flight.
+    spared: usize,
+    /// In a series, the state as each creature was made, and as the present fight began.
+    made: Vec<i32>,
+    before: Vec<i32>,
+}
+
+/// A rule that overflowed, divided by zero or set itself off without end.
+#[derive(Clone, Debug)]
+pub(crate) struct Fault {
+    rule: usize,
+    site: usize,
+    what: String,
+}
+
+impl Fault {
+    pub fn to_error(&self, plan: &Plan) -> Error {
+        let name = &plan.symbols.rules[self.rule].name;
+        let whose =
+            if name.starts_with('[') { "this expression".to_owned() } else { format!("the rule `{name}`") };
+        plan.symbols.sites[self.site].error(format!("{whose} {}", self.what))
+    }
+}
+
+impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
+    pub fn new(plan: &'p Plan, dice: D, watcher: W) -> Self {
+        Self {
+            plan,
+            state: State::new(plan),
+            ledger: Ledger::new(plan),
+            dice,
+            watcher,
+            fault: None,
+            stirred: false,
+            depth: 0,
+            picked: Vec::new(),
+            targets: Vec::new(),
+            strikes: Default::default(),
+            reached: vec![(0, true); plan.creatures() + 1],
+            handlers_run: 0,
+            spared: 0,
+            made: Vec::new(),
+            before: Vec::new(),
+        }
+    }
+
+    /// Runs one trial: a fight, or a whole series.
+    #[inline]
+    pub fn trial(&mut self) {
+        match &self.plan.series {
+            Some(series) => self.series(series),
+            None => {
+                self.set_up();
+                self.fight_on();
+                self.close_trial();
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn fight_on(&mut self) {
+        while self.advance() {}
+    }
+
+    /// The value of one of the user's measures for the trial just ended.
+    pub fn measure(&mut self, index: usize) -> i32 {
+        self.ask(&self.plan.metrics[index], 0)
+    }
+
+    #[inline(always)]
+    fn get(&self, record: usize, column: usize) -> i32 {
+        self.state.cells[record + column]
+    }
+
+    #[inline(always)]
+    fn cell(&mut self, record: usize, column: usize) -> &mut i32 {
+        &mut self.state.cells[record + column]
+    }
+
+    #[inline(always)]
+    fn world(&mut self, column: usize) -> &mut i32 {
+        self.cell(self.plan.layout.world, column)
+    }
+
+    fn at_once(&self) -> bool {
+        self.get(self.plan.layout.world, world::SIMULTANEOUS) != 0
+    }
+
+    #[inline(always)]
+    fn profile(&self, who: usize) -> &'p Profile {
+        &self.plan.profiles[self.get(who, creature::PROFILE) as usize]
+    }
+
+    /// The side that a creature now fights for.
+    #[inline(always)]
+    fn side(&self, who: usize) -> usize {
+        usize::from(self.get(who, creature::SIDE) == 2)
+    }
+
+    /// Alive and still on the field, standing or not.
+    fn is_present(&self, who: usize) -> bool {
+        (status::STANDING..=status::UNCONSCIOUS).contains(&self.get(who, creature::STATUS))
+    }
+
+    fn can_act(&self, who: usize) -> bool {
+        self.get(who, creature::STATUS) == status::STANDING && self.get(who, creature::HELPLESS) == 0
+    }
+
+    /// Every creature's record, whether or not it has arrived.
+    fn everyone(&self) -> impl Iterator<Item = usize> + use<D, W> {
+        let layout = self.plan.layout;
+        (layout.stride..layout.world).step_by(layout.stride)
+    }
+
+    #[inline(always)]
+    fn note(&mut self, note: impl FnOnce() -> Note<'p>) {
+        if W::WATCHING && self.fault.is_none() && !self.dice.is_spent() {
+            self.watcher.note(note(), &self.state.cells);
+        }
+    }
+}

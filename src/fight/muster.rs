@@ -1,0 +1,200 @@
+//! Bringing everyone to the field, and closing the books when a trial is over.
+
+use super::ledger::{Life, Record, SELF, Score, Span, Trial};
+use super::state::{Next, Turn};
+use super::{Dice, Fight, Note, Watcher};
+use crate::lang::Roll;
+use crate::load::{Event, Initiative, MONSTERS, PARTY};
+use crate::plan::layout::{creature, item, side, slot, status, world};
+use crate::plan::symbols::stream;
+use crate::plan::{Entry, HitPoints};
+
+impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
+    /// Readies a single fight, up to its first round.
+    #[inline]
+    pub fn set_up(&mut self) {
+        self.open_trial();
+        for entry in self.plan.entries.iter().filter(|entry| entry.summons.is_none()) {
+            self.muster(entry);
+        }
+        *self.world(world::FIGHT) = 1;
+        self.open_fight();
+    }
+
+    #[inline]
+    pub(super) fn open_trial(&mut self) {
+        self.state.cells.copy_from_slice(&self.plan.start);
+        self.state.standing.iter_mut().for_each(Vec::clear);
+        self.state.own = [0; 2];
+        self.stand_down();
+        self.ledger.entries.fill(Score::default());
+        self.ledger.trial = Trial::default();
+        if self.follows_lives() {
+            self.ledger.creatures.fill(Record::default());
+        }
+    }
+
+    #[inline]
+    fn stand_down(&mut self) {
+        self.state.queue.clear();
+        self.state.waiting.clear();
+        (self.state.cursor, self.state.next, self.state.turn) = (0, Next::RoundStart, Turn::default());
+    }
+
+    #[inline]
+    fn follows_lives(&self) -> bool {
+        self.plan.follows_gear || self.plan.series.is_some()
+    }
+
+    #[inline]
+    pub(super) fn muster(&mut self, entry: &'p Entry) {
+        let count = entry.count.as_ref().map_or(entry.members.len(), |count| self.ask(count, 0) as usize);
+        for index in entry.members.clone().take(count) {
+            self.arrive(self.plan.layout.creature(index));
+        }
+    }
+
+    /// Makes a creature from its untouched record, rolls its hit points and stands it in line.
+    #[inline]
+    pub(super) fn arrive(&mut self, who: usize) {
+        let profile = self.profile(who);
+        for rule in &profile.changed_by {
+            self.ledger.changes[*rule] += 1;
+        }
+        if !profile.plain_arrival {
+            self.create(who);
+        }
+        let rolled = match &profile.hit_points {
+            HitPoints::Simple(dice, plus) if dice.count > 0 => {
+                self.dice.roll(stream::HIT_POINTS + profile.side, *dice) + plus
+            }
+            HitPoints::Simple(_, hp) => *hp,
+            HitPoints::Worked(question) => self.ask(question, who),
+        };
+        let hp = self.fire(Event::HitPoints, who, 0, rolled.max(1)).max(1);
+        *self.cell(who, creature::HP) = hp;
+        *self.cell(who, creature::MAX_HP) = hp;
+        *self.cell(who, creature::STATUS) = status::STANDING;
+        self.join_line(who);
+        self.score(who).present += 1;
+        self.record(who).knocked_out = false;
+        if self.follows_lives() && !profile.summoned && (profile.side == PARTY || self.plan.series.is_none())
+        {
+            self.open_lives(who);
+        }
+    }
+
+    #[inline(never)]
+    fn create(&mut self, who: usize) {
+        for (column, roll) in &self.profile(who).abilities {
+            let score = self.ask(roll, who);
+            column.iter().for_each(|column| *self.cell(who, *column) = score);
+        }
+        self.fire(Event::Create, who, 0, 0);
+    }
+
+    fn open_lives(&mut self, who: usize) {
+        let layout = self.plan.layout;
+        let carries = |slot| {
+            self.plan.follows_gear
+                && slot < layout.slots
+                && self.get(who + layout.slot(slot), item::INTACT) != 0
+        };
+        let lived = [
+            carries(slot::FIRST_WEAPON),
+            carries(slot::ARMOR),
+            carries(slot::SHIELD),
+            self.plan.series.is_some(),
+        ];
+        let level = self.get(who, creature::LEVEL);
+        let record = self.record(who);
+        if record.lives.iter().all(|life| *life == Life::Unlived) {
+            record.lives = lived.map(|lived| if lived { Life::Open } else { Life::Unlived });
+            record.level = level;
+        }
+    }
+
+    /// All that comes between the muster and the first round.
+    #[inline]
+    pub(super) fn open_fight(&mut self) {
+        self.stand_down();
+        self.note(|| Note::FightBegins);
+        self.state.first_side = match self.plan.combat.initiative {
+            Initiative::SideOnce => self.dice.roll(stream::INITIATIVE, Roll::plain(1, 2)) as usize - 1,
+            Initiative::MonstersFirst => MONSTERS,
+            _ => PARTY,
+        };
+        if !self.plan.plain_rounds {
+            self.prepare_fight();
+        }
+    }
+
+    #[inline(never)]
+    fn prepare_fight(&mut self) {
+        let (layout, combat) = (self.plan.layout, &self.plan.combat);
+        for side in [PARTY, MONSTERS] {
+            *self.cell(layout.side(side), side::MUSTERED) = self.state.own[side];
+        }
+        *self.world(world::CLOSING) = (combat.missile_rounds > 0).into();
+        self.close_ranks();
+        self.fire_for_all(Event::FightStart);
+        for who in self.everyone() {
+            let profile = self.profile(who);
+            for tactic in &profile.precast {
+                if let (true, Some(action)) =
+                    (self.can_act(who) && self.is_ready(who, tactic, false), tactic.action)
+                {
+                    self.take(who, tactic, &profile.actions[action]);
+                }
+            }
+            if combat.morale
+                && profile.side == MONSTERS
+                && self.can_act(who)
+                && self.get(who, creature::MORALE) <= 2
+            {
+                self.set_status(who, status::FLED, 0);
+            }
+        }
+        if combat.surprise {
+            let surprised = [PARTY, MONSTERS].map(|side| self.is_surprised(side));
+            if surprised[PARTY] != surprised[MONSTERS] {
+                *self.cell(layout.side(usize::from(surprised[MONSTERS])), side::SURPRISED) = 1;
+                *self.world(world::ROUND) = -1;
+            }
+        }
+    }
+
+    /// The chance is 2 in 6 until the foes' stealth, and then the side's own wits, change it.
+    fn is_surprised(&mut self, side: usize) -> bool {
+        let mut chance = 2;
+        for (event, whose) in [(Event::Ambush, 1 - side), (Event::Surprise, side)] {
+            for who in self.everyone() {
+                if self.can_act(who) && self.side(who) == whose {
+                    chance = self.fire(event, who, 0, chance);
+                }
+            }
+        }
+        let roll = self.dice.roll(stream::SURPRISE, Roll::plain(1, 6));
+        self.note(|| Note::Surprise { side, roll, chance });
+        roll <= chance
+    }
+
+    /// Books a single fight that has ended.
+    #[inline]
+    pub fn close_trial(&mut self) {
+        let party = &self.ledger.entries[..self.plan.listed(PARTY).count()];
+        self.ledger.trial.wiped_out = party.iter().all(|score| score.deaths == score.present);
+        self.ledger.trial.outcome = *self.world(world::OUTCOME);
+        self.ledger.trial.fights = 1;
+        if self.plan.follows_gear {
+            self.everyone().for_each(|who| self.close_lives(who, false));
+        }
+    }
+
+    /// Ends the lives of a creature and its gear: it has died, or the fighting is over.
+    pub(super) fn close_lives(&mut self, who: usize, died: bool) {
+        let resting = *self.world(world::RESTING) != 0;
+        let fights = Span { reached: *self.world(world::FIGHT) as u32, outlived: !died || resting };
+        (0..=SELF).for_each(|followed| self.record(who).close(followed, died && followed == SELF, fights));
+    }
+}

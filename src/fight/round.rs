@@ -1,0 +1,283 @@
+//! A round: initiative, who acts when, and how a fight ends.
+
+use super::state::Next;
+use super::{Dice, Fight, Note, Watcher};
+use crate::lang::Roll;
+use crate::load::{Event, Initiative, MONSTERS, Owner, PARTY, Retreat};
+use crate::plan::layout::{Column, creature, outcome, side, status, world};
+use crate::plan::symbols::{cause, stream};
+
+const D6: Roll = Roll::plain(1, 6);
+
+impl<D: Dice, W: Watcher> Fight<'_, D, W> {
+    /// Called when the queue has run out. False once the fight is over.
+    #[inline]
+    pub(super) fn next_phase(&mut self) -> bool {
+        self.state.queue.clear();
+        self.state.cursor = 0;
+        *self.world(world::SIMULTANEOUS) = 0;
+        match self.state.next {
+            Next::Side(side) => self.line_up(&[side], Next::RoundEnd),
+            Next::Waiting if !self.state.waiting.is_empty() => self.next_count(),
+            Next::RoundStart => self.start_round(),
+            Next::RoundEnd | Next::Waiting | Next::Ending => self.end_round(),
+            Next::Retreated => {
+                self.end_fight(if self.state.own[PARTY] > 0 { outcome::RETREAT } else { outcome::LOSS })
+            }
+            Next::Over => {}
+        }
+        self.state.next != Next::Over && self.fault.is_none()
+    }
+
+    #[inline]
+    fn start_round(&mut self) {
+        self.state.next = Next::RoundStart;
+        *self.world(world::ROUND) += 1;
+        self.note(|| Note::Round);
+        for column in &self.plan.round_columns {
+            self.clear(*column);
+        }
+        let plain = self.plan.plain_rounds;
+        if !plain && self.prepare_round() {
+            return;
+        }
+        let initiative = self.plan.combat.initiative;
+        let scores = match initiative {
+            Initiative::Side => {
+                [self.dice.roll(stream::INITIATIVE, D6), self.dice.roll(stream::INITIATIVE, D6)]
+            }
+            Initiative::Simultaneous | Initiative::Individual => [1, 1],
+            Initiative::SideOnce | Initiative::PartyFirst | Initiative::MonstersFirst => {
+                [[2, 1], [1, 2]][self.state.first_side]
+            }
+        };
+        if initiative != Initiative::Individual {
+            self.note(|| Note::Initiative { scores, rolled: initiative == Initiative::Side });
+        }
+        if !plain && (initiative == Initiative::Individual || self.plan.hears(Event::Initiative)) {
+            self.roll_separately(scores);
+        } else if scores[PARTY] == scores[MONSTERS] {
+            self.line_up(&[PARTY, MONSTERS], Next::RoundEnd);
+        } else {
+            let first = usize::from(scores[MONSTERS] > scores[PARTY]);
+            self.line_up(&[first], Next::Side(1 - first));
+        }
+    }
+
+    /// Sets a counter to 0 for everyone, every item or both sides.
+    pub(super) fn clear(&mut self, column: Column) {
+        let layout = self.plan.layout;
+        match column.owner {
+            Owner::Creature => self.everyone().for_each(|who| *self.cell(who, column.index) = 0),
+            Owner::Side => (0..2).for_each(|side| *self.cell(layout.side(side), column.index) = 0),
+            Owner::Item => self.everyone().for_each(|who| {
+                (0..layout.slots).for_each(|slot| *self.cell(who + layout.slot(slot), column.index) = 0)
+            }),
+        }
+    }
+
+    /// All that comes before initiative. Says whether this is a round of surprise, which has none.
+    #[inline(never)]
+    fn prepare_round(&mut self) -> bool {
+        let round = *self.world(world::ROUND);
+        *self.world(world::CLOSING) =
+            (self.plan.combat.missile_rounds > 0 && round <= self.plan.combat.missile_rounds).into();
+        let layout = self.plan.layout;
+        let surprised = (0..2).find(|side| self.get(layout.side(*side), side::SURPRISED) != 0);
+        self.close_ranks();
+        self.fire_for_all(Event::RoundStart);
+        for who in self.everyone() {
+            if self.profile(who).declares && Some(self.side(who)) != surprised {
+                self.declare(who);
+            }
+        }
+        surprised.inspect(|surprised| self.line_up(&[1 - surprised], Next::RoundEnd)).is_some()
+    }
+
+    /// Works out who is in melee: the front rank as far as there is room, or the back once the front is gone.
+    pub(super) fn close_ranks(&mut self) {
+        if !self.plan.ranks {
+            return;
+        }
+        let room =
+            if *self.world(world::CLOSING) != 0 { 0 } else { self.plan.combat.frontage.unwrap_or(i32::MAX) };
+        let cells = &mut self.state.cells;
+        for line in &self.state.standing {
+            let is_back = |cells: &[i32], who: u32| cells[who as usize + creature::BACK_RANK] != 0;
+            let front_holds = line.iter().any(|who| !is_back(cells, *who));
+            let mut room = room;
+            for who in line {
+                let engaged = i32::from(room > 0 && !(front_holds && is_back(cells, *who)));
+                cells[*who as usize + creature::ENGAGED] = engaged;
+                room -= engaged;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn line_up(&mut self, sides: &[usize], next: Next) {
+        for side in sides {
+            self.state.queue.extend(self.state.standing[*side].iter().map(|who| *who as i32));
+        }
+        self.state.next = next;
+        self.set_out(sides.len() > 1);
+    }
+
+    #[inline(always)]
+    fn set_out(&mut self, at_once: bool) {
+        *self.world(world::SIMULTANEOUS) = at_once.into();
+        if !self.plan.plain_rounds {
+            self.close_ranks();
+            for queued in self
+                .state
+                .queue
+                .iter_mut()
+                .filter(|who| at_once && self.state.cells[**who as usize + creature::HELPLESS] != 0)
+            {
+                *queued = -*queued;
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn roll_separately(&mut self, scores: [i32; 2]) {
+        self.state.waiting.clear();
+        for who in self.everyone() {
+            if self.get(who, creature::STATUS) == status::STANDING {
+                let individual = self.plan.combat.initiative == Initiative::Individual;
+                let score =
+                    if individual { self.dice.roll(stream::INITIATIVE, D6) } else { scores[self.side(who)] };
+                let score = self.fire(Event::Initiative, who, 0, score);
+                self.state.waiting.push((score, who as u32));
+            }
+        }
+        let cells = &self.state.cells;
+        self.state
+            .waiting
+            .sort_unstable_by_key(|(score, who)| (*score, -cells[*who as usize + creature::SIDE], !who));
+        self.state.next = Next::Waiting;
+    }
+
+    /// Those with the next highest initiative act, all at once if both sides are among them.
+    #[inline(never)]
+    fn next_count(&mut self) {
+        let initiative = self.state.waiting.last().map_or(0, |(score, _)| *score);
+        let mut sides = [false; 2];
+        while let Some((_, who)) = self.state.waiting.pop_if(|(score, _)| *score == initiative) {
+            if self.get(who as usize, creature::STATUS) == status::STANDING {
+                sides[self.side(who as usize)] = true;
+                self.state.queue.push(who as i32);
+            }
+        }
+        self.set_out(sides == [true; 2]);
+        if !self.state.queue.is_empty() {
+            self.note(|| Note::Count { initiative });
+        }
+    }
+
+    /// Whether a creature's turn in this round is past, or beyond stopping.
+    pub(super) fn has_acted(&self, who: usize) -> bool {
+        let queued = !self.at_once() && self.state.queue[self.state.cursor..].contains(&(who as i32));
+        !queued
+            && match self.state.next {
+                Next::RoundStart | Next::Over => false,
+                Next::Side(side) => self.side(who) != side,
+                Next::Waiting => !self.state.waiting.iter().any(|(_, waiting)| *waiting as usize == who),
+                Next::RoundEnd | Next::Ending | Next::Retreated => true,
+            }
+    }
+
+    #[inline]
+    fn end_round(&mut self) {
+        let plain = self.plan.plain_rounds;
+        if !plain {
+            self.close_round();
+        }
+        if self.state.own[PARTY] == 0 {
+            self.end_fight(outcome::LOSS);
+        } else if self.state.own[MONSTERS] == 0 {
+            self.end_fight(outcome::WIN);
+        } else if !plain && self.would_retreat() {
+            self.note(|| Note::Retreats);
+            self.line_up(&[MONSTERS], Next::Retreated);
+            let cells = &self.state.cells;
+            self.state.queue.retain(|who| cells[*who as usize + creature::ENGAGED] != 0);
+        } else if *self.world(world::ROUND) >= self.plan.combat.max_rounds {
+            self.end_fight(outcome::STALEMATE);
+        } else {
+            self.start_round();
+        }
+    }
+
+    #[inline(never)]
+    fn close_round(&mut self) {
+        self.state.next = Next::Ending;
+        (0..2).for_each(|side| *self.cell(self.plan.layout.side(side), side::SURPRISED) = 0);
+        self.fire_for_all(Event::RoundEnd);
+        self.everyone().for_each(|who| self.count_down(who));
+        self.wind_up();
+        if self.plan.combat.morale {
+            self.test_morale();
+        }
+    }
+
+    /// The monsters test at their first loss and again at half. One roll serves them all, each against its own score.
+    fn test_morale(&mut self) {
+        let record = self.plan.layout.side(MONSTERS);
+        let mustered = self.get(record, side::MUSTERED);
+        let lost = mustered - self.state.own[MONSTERS];
+        let due = i32::from(lost > 0) + i32::from(lost * 2 >= mustered);
+        while self.get(record, side::TESTED) < due && self.state.own.iter().all(|own| *own > 0) {
+            *self.cell(record, side::TESTED) += 1;
+            let mut roll = None;
+            for who in self.everyone() {
+                let profile = self.profile(who);
+                let morale = self.get(who, creature::MORALE);
+                if self.can_act(who)
+                    && self.side(who) == MONSTERS
+                    && profile.side == MONSTERS
+                    && !profile.summoned
+                    && morale < 12
+                {
+                    let roll = *roll.get_or_insert_with(|| {
+                        let roll = self.dice.roll(stream::MORALE, Roll::plain(2, 6));
+                        self.note(|| Note::Morale { roll });
+                        roll
+                    });
+                    if roll > morale + self.fire(Event::Morale, who, 0, 0) && self.is_present(who) {
+                        self.set_status(who, status::FLED, 0);
+                    }
+                }
+            }
+        }
+    }
+
+    fn would_retreat(&mut self) -> bool {
+        match (&self.plan.combat.retreat, &self.plan.retreat) {
+            (Some(Retreat::Share(share)), _) => {
+                let mustered = self.get(self.plan.layout.side(PARTY), side::MUSTERED);
+                f64::from(mustered - self.state.own[PARTY]) + 1e-9 >= share * f64::from(mustered)
+            }
+            (_, when) => when.as_ref().is_some_and(|when| self.ask(when, 0) != 0),
+        }
+    }
+
+    #[inline]
+    fn end_fight(&mut self, result: i32) {
+        self.state.next = Next::Over;
+        *self.world(world::OUTCOME) = result;
+        self.note(|| Note::FightEnds);
+        let left_behind = result == outcome::LOSS || result == outcome::RETREAT;
+        if left_behind && !self.plan.combat.capture && !self.state.standing[MONSTERS].is_empty() {
+            for index in self.plan.listed(PARTY).flat_map(|entry| entry.members.clone()) {
+                let who = self.plan.layout.creature(index);
+                if self.get(who, creature::STATUS) != status::STANDING || self.side(who) != PARTY {
+                    self.die(who, 0, cause::DEFEAT);
+                }
+            }
+        }
+        self.strikes.clear();
+        self.fire_for_all(Event::FightEnd);
+        self.ledger.trial.rounds += i64::from(*self.world(world::ROUND));
+    }
+}

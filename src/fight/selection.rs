@@ -1,0 +1,100 @@
+//! Picks the members of a selection.
+
+use std::ops::Range;
+
+use super::eval::Frame;
+use super::{Dice, Fight, Watcher};
+use crate::lang::Roll;
+use crate::plan::code::{Group, Order, Selection, Whose};
+use crate::plan::layout::{creature, item, status};
+
+impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
+    /// Leaves the members on top of `picked`, for the caller to take off.
+    pub(super) fn select(&mut self, selection: &'p Selection, frame: &mut Frame<'_>) -> Range<usize> {
+        let start = self.picked.len();
+        self.gather(&selection.group, frame);
+        if selection.filter.is_some() || matches!(selection.order, Order::Rising(_)) {
+            let mut kept = start;
+            for index in start..self.picked.len() {
+                let member = self.picked[index].1;
+                frame.variables[selection.it] = member as i32;
+                if selection.filter.as_ref().is_none_or(|filter| self.eval(filter, frame) != 0) {
+                    let key =
+                        if let Order::Rising(key) = &selection.order { self.eval(key, frame) } else { 0 };
+                    self.picked[kept] = (key, member);
+                    kept += 1;
+                }
+            }
+            self.picked.truncate(kept);
+        }
+        let found = self.picked.len() - start;
+        let wanted = selection
+            .limit
+            .as_ref()
+            .map_or(found, |limit| found.min(self.eval(limit, frame).max(0) as usize));
+        match selection.order {
+            Order::Listed => {}
+            Order::Rising(_) => self.picked[start..].sort_unstable(),
+            Order::Shuffled => {
+                for place in 0..wanted.min(found.saturating_sub(1)) {
+                    let drawn =
+                        self.dice.roll(frame.rule, Roll::plain(1, (found - place) as i32)) as usize - 1;
+                    self.picked.swap(start + place, start + place + drawn);
+                }
+            }
+        }
+        self.picked.truncate(start + wanted);
+        if let Some(budget) = &selection.budget {
+            let mut left = self.eval(budget, frame);
+            let mut kept = start;
+            for index in start..self.picked.len() {
+                let cost = self.get(self.picked[index].1, creature::HD).max(1);
+                if cost <= left {
+                    left -= cost;
+                    self.picked[kept] = self.picked[index];
+                    kept += 1;
+                }
+            }
+            self.picked.truncate(kept);
+        }
+        start..self.picked.len()
+    }
+
+    fn gather(&mut self, group: &'p Group, frame: &mut Frame<'_>) {
+        match group {
+            Group::Targets => self.picked.extend(self.targets.iter().map(|target| (0, *target))),
+            Group::Gear(bearer) => {
+                let (bearer, layout) = (self.eval(bearer, frame) as usize, self.plan.layout);
+                let items = (0..layout.slots).map(|slot| bearer + layout.slot(slot));
+                self.picked
+                    .extend(items.filter(|at| self.state.cells[at + item::KIND] != 0).map(|at| (0, at)));
+            }
+            Group::Creatures { whose, fallen_too } => {
+                let side = match *whose {
+                    Whose::Allies(me) => Some(self.side(frame.variables[me] as usize)),
+                    Whose::Foes(me) => Some(1 - self.side(frame.variables[me] as usize)),
+                    Whose::Side(side) => Some(side),
+                    Whose::Everyone => None,
+                };
+                if !fallen_too {
+                    let sides = side.map_or(0..2, |side| side..side + 1);
+                    return self
+                        .picked
+                        .extend(self.state.standing[sides].iter().flatten().map(|who| (0, *who as usize)));
+                }
+                for who in self.everyone() {
+                    // `all_party` is the party as listed, whoever has been charmed or summoned.
+                    let profile = self.profile(who);
+                    let belongs = if let Whose::Side(side) = whose {
+                        profile.side == *side && !profile.summoned
+                    } else {
+                        Some(self.side(who)) == side
+                    };
+                    if belongs && self.get(who, creature::STATUS) != status::ABSENT {
+                        self.picked.push((0, who));
+                    }
+                }
+            }
+        }
+    }
+}

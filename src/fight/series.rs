@@ -1,0 +1,265 @@
+//! A series: outings of fights, with wounds, wear and spent spells carried from one to the next.
+
+use super::eval::about;
+use super::{Dice, Fight, Note, Watcher};
+use crate::lang::Roll;
+use crate::limits;
+use crate::load::{Encounters, Event, Lasts, MONSTERS, Owner, PARTY};
+use crate::plan::SeriesPlan;
+use crate::plan::code::var;
+use crate::plan::layout::{Column, creature, item, outcome, side, slot, status, world};
+use crate::plan::symbols::{Holds, stream};
+
+/// Each outing has this many sets of dice streams: one to plan it, one for each fight, one for downtime.
+const PARTS: u64 = 1 << 32;
+
+impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
+    pub(super) fn series(&mut self, series: &'p SeriesPlan) {
+        self.open_trial();
+        self.made.clear();
+        *self.world(world::PURSE) = self.ask(&series.purse, 0) * 100;
+        self.plan.listed(PARTY).for_each(|entry| self.muster(entry));
+        self.made.clone_from(&self.state.cells);
+        self.ledger.trial.outcome = outcome::WIN;
+        for outing in 1..=series.terms.outings {
+            *self.world(world::OUTING) = outing;
+            self.note(|| Note::Outing);
+            self.outing(series, outing as u64 * PARTS);
+            self.dice.begin((outing as u64 + 1) * PARTS - 1);
+            if self.fault.is_some() || (self.count_the_dead() && !series.terms.replace_dead) {
+                break;
+            }
+            self.downtime(series);
+        }
+        self.party().for_each(|who| self.close_lives(who, false));
+        *self.world(world::OUTCOME) = self.ledger.trial.outcome;
+    }
+
+    /// The records of the party's own members.
+    pub(super) fn party(&self) -> impl Iterator<Item = usize> + use<D, W> {
+        self.everyone().take(self.plan.listed(PARTY).last().map_or(0, |entry| entry.members.end))
+    }
+
+    fn outing(&mut self, series: &'p SeriesPlan, first_part: u64) {
+        self.dice.begin(first_part);
+        let fights = match &series.terms.encounters {
+            Encounters::List(list) => list.len(),
+            Encounters::Table { .. } => self.ask(&series.draws, 0) as usize,
+        };
+        for fight in 0..fights {
+            if self.state.own[PARTY] == 0 || self.fault.is_some() {
+                break;
+            }
+            self.dice.begin(first_part + 1 + fight as u64);
+            let entries = match &series.terms.encounters {
+                Encounters::List(list) => &list[fight][..],
+                Encounters::Table { weighted, .. } => {
+                    let mut left = self.dice.roll(
+                        stream::SERIES,
+                        Roll::plain(1, weighted.iter().map(|(_, weight)| weight).sum()),
+                    );
+                    let drawn = weighted.iter().find(|(_, weight)| {
+                        left -= weight;
+                        left <= 0
+                    });
+                    drawn.map_or(&[][..], |(entries, _)| entries)
+                }
+            };
+            let result = self.encounter(entries);
+            let gone = result == outcome::LOSS || result == outcome::RETREAT;
+            if gone
+                || (fight + 1 < fights
+                    && series.turn_back.as_ref().is_some_and(|when| self.ask(when, 0) != 0))
+            {
+                self.note(|| Note::TurnsBack);
+                break;
+            }
+        }
+    }
+
+    /// Gives the outcome.
+    fn encounter(&mut self, entries: &[usize]) -> i32 {
+        let first_monster = self.plan.listed(PARTY).count();
+        entries.iter().for_each(|entry| self.muster(&self.plan.entries[first_monster + entry]));
+        if self.state.own[MONSTERS] == 0 {
+            return outcome::UNDECIDED;
+        }
+        self.party().for_each(|who| self.overlay(who, -1));
+        self.before.clone_from(&self.state.cells);
+        self.party().for_each(|who| self.overlay(who, 1));
+        *self.world(world::FIGHT) += 1;
+        *self.world(world::OUTCOME) = outcome::UNDECIDED;
+        self.open_fight();
+        self.fight_on();
+
+        let result = *self.world(world::OUTCOME);
+        let rank = |result| {
+            [outcome::WIN, outcome::STALEMATE, outcome::RETREAT, outcome::LOSS]
+                .iter()
+                .position(|other| *other == result)
+        };
+        let trial = &mut self.ledger.trial;
+        trial.outcome = std::cmp::max_by_key(trial.outcome, result, |result| rank(*result));
+        trial.fights += 1;
+        trial.fights_unscathed +=
+            u32::from(self.ledger.entries[..first_monster].iter().all(|score| score.deaths == 0));
+        if result == outcome::WIN {
+            self.award();
+        }
+        self.leave_field();
+        self.count_the_dead();
+        self.tend_wounds();
+        result
+    }
+
+    /// Says whether all the party is dead.
+    pub(super) fn count_the_dead(&mut self) -> bool {
+        let mut all_dead = true;
+        for who in self.party() {
+            match self.get(who, creature::STATUS) {
+                status::DEAD => self.close_lives(who, true),
+                status => all_dead &= status == status::ABSENT,
+            }
+        }
+        self.ledger.trial.wiped_out |= all_dead;
+        all_dead
+    }
+
+    /// Adds what conditions and armour give to a creature's stats, or takes it off.
+    fn overlay(&mut self, who: usize, sign: i32) {
+        self.modify_all(who, sign);
+        for slot in [slot::ARMOR, slot::SHIELD] {
+            *self.cell(who, creature::AAC) += sign * self.get(who + self.plan.layout.slot(slot), item::BONUS);
+        }
+    }
+
+    /// The living share the XP for the monsters and for their treasure, which goes into the purse.
+    fn award(&mut self) {
+        let (mut xp, mut gold) = (0, 0);
+        for who in self.everyone() {
+            let profile = self.profile(who);
+            if profile.side == MONSTERS
+                && !profile.summoned
+                && self.get(who, creature::STATUS) != status::ABSENT
+            {
+                xp += i64::from(self.get(who, creature::XP));
+                gold += i64::from(profile.treasure.as_ref().map_or(0, |treasure| self.ask(treasure, who)));
+            }
+        }
+        let bounded = |number: i64| number.min(limits::NUMBER.into()) as i32;
+        *self.world(world::PURSE) = bounded(i64::from(*self.world(world::PURSE)) + gold * 100);
+        self.note(|| Note::Treasure { gold: bounded(gold) });
+        let lives =
+            |fight: &Self, who| ![status::ABSENT, status::DEAD].contains(&fight.get(who, creature::STATUS));
+        let shares = self.party().filter(|who| lives(self, *who)).count() as i64;
+        for who in self.party() {
+            if lives(self, who) {
+                let mut variables = about(who, 0, bounded(xp / shares));
+                variables[var::SECOND_VALUE] = bounded(gold / shares);
+                self.run(&self.profile(who).programs[Event::Award as usize], &mut variables);
+                let xp = variables[var::VALUE] + variables[var::SECOND_VALUE];
+                *self.cell(who, creature::XP) =
+                    bounded(i64::from(self.get(who, creature::XP)) + i64::from(xp));
+                self.note(|| Note::Award { who, xp });
+            }
+        }
+    }
+
+    /// Clears away the monsters, and all that lasted only for the fight.
+    fn leave_field(&mut self) {
+        let (plan, layout) = (self.plan, self.plan.layout);
+        let others = layout.creature(self.party().count())..layout.world;
+        self.state.cells[others.clone()].copy_from_slice(&plan.start[others]);
+        self.state.standing.iter_mut().for_each(Vec::clear);
+        self.state.own = [0; 2];
+        for side in [PARTY, MONSTERS] {
+            self.state.cells[layout.side(side)..][..side::COUNT].fill(0);
+        }
+        [world::ROUND, world::CLOSING].into_iter().for_each(|column| *self.world(column) = 0);
+        self.reset_counters(Lasts::Fight);
+        for who in self.party() {
+            use creature::*;
+            self.outlast(who, Lasts::Fight);
+            self.overlay(who, -1);
+            let passing = [
+                AAC,
+                ATTACK_BONUS,
+                DAMAGE_BONUS,
+                SIDE,
+                ENGAGED,
+                ATTACKED,
+                TARGET,
+                DECLARED,
+                CASTING,
+                LIFESPAN,
+                SAVE,
+                MORALE,
+                BACK_RANK,
+                HD,
+                LEVEL,
+                MOVE,
+            ];
+            let optional = plan
+                .symbols
+                .extras(Owner::Creature)
+                .filter(|(_, extra)| extra.holds == Holds::Stat)
+                .map(|(column, _)| column);
+            passing
+                .into_iter()
+                .chain(optional)
+                .for_each(|column| self.state.cells[who + column] = self.before[who + column]);
+            self.overlay(who, 1);
+            if ![status::ABSENT, status::DEAD].contains(&self.get(who, STATUS)) {
+                let hp = self.get(who, HP).max(0);
+                *self.cell(who, HP) = hp;
+                *self.cell(who, STATUS) = if hp == 0 { status::UNCONSCIOUS } else { self.waking_status(who) };
+                if self.get(who, STATUS) == status::STANDING {
+                    self.join_line(who);
+                }
+            }
+        }
+    }
+
+    /// Sets the counters that last no longer than `span` back to what they were at creation.
+    pub(super) fn reset_counters(&mut self, span: Lasts) {
+        let (plan, layout) = (self.plan, self.plan.layout);
+        for owner in [Owner::Creature, Owner::Item, Owner::Side] {
+            for (index, _) in plan
+                .symbols
+                .extras(owner)
+                .filter(|(_, extra)| matches!(extra.holds, Holds::Counter(lasts) if lasts <= span))
+            {
+                let offsets = match owner {
+                    Owner::Side => {
+                        self.clear(Column { owner, index });
+                        continue;
+                    }
+                    Owner::Creature => (index..index + 1).step_by(1),
+                    Owner::Item => (layout.slot(0) + index..layout.stride).step_by(layout.item_columns),
+                };
+                for at in self.party().flat_map(|who| offsets.clone().map(move |offset| who + offset)) {
+                    self.state.cells[at] = self.made[at];
+                }
+            }
+        }
+    }
+
+    /// Between fights, healing spells and potions are used for as long as their tactics call for them.
+    fn tend_wounds(&mut self) {
+        for who in self.party() {
+            let profile = self.profile(who);
+            for tactic in &profile.tactics {
+                let Some(action) =
+                    tactic.action.map(|action| &profile.actions[action]).filter(|action| action.after_fight)
+                else {
+                    continue;
+                };
+                for _ in 0..action.uses.map_or(1, |uses| self.get(who, uses)) {
+                    if self.can_act(who) && self.fault.is_none() && self.is_ready(who, tactic, true) {
+                        self.take(who, tactic, action);
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,182 @@
+//! One creature's turn: its tactics, an action, or its attacks.
+
+use super::eval::about;
+use super::state::{Next, Turn};
+use super::{Dice, Fight, Note, Watcher};
+use crate::load::Event;
+use crate::plan::code::{Selection, var};
+use crate::plan::layout::{creature, status};
+use crate::plan::symbols::stream;
+use crate::plan::{Action, Tactic};
+
+impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
+    /// Makes one attack, takes one action or moves on to those who act next. False once the fight is over.
+    #[inline(always)]
+    pub fn advance(&mut self) -> bool {
+        if self.state.turn.swing == 0 {
+            let Some(&queued) = self.state.queue.get(self.state.cursor) else { return self.next_phase() };
+            self.state.cursor += 1;
+            let actor = queued.unsigned_abs() as usize;
+            let profile = self.profile(actor);
+            self.state.turn = Turn { actor, ..Turn::default() };
+            let unhindered = self.get(actor, creature::CONDITIONS) == 0
+                && (self.get(actor, creature::STATUS) == status::STANDING) | self.at_once();
+            if profile.plain_turn && unhindered && queued > 0 {
+                self.state.turn.swing = profile.routines[0];
+            } else {
+                self.open_turn(actor, queued > 0);
+            }
+            if self.state.turn.swing == 0 {
+                return true;
+            }
+        }
+        let turn = &mut self.state.turn;
+        let (actor, swing) = (turn.actor, &self.plan.swings[turn.swing]);
+        turn.swing = swing.then;
+        if turn.repeats > 0 && turn.swing == 0 {
+            (turn.swing, turn.repeats) = (turn.routine, turn.repeats - 1);
+        }
+        self.attack(actor, swing, 0);
+        self.wind_up();
+        true
+    }
+
+    /// A creature's first swing where it now stands.
+    pub(super) fn routine(&self, who: usize) -> usize {
+        self.profile(who).routines[usize::from(self.get(who, creature::ENGAGED) == 0)]
+    }
+
+    /// `set_out` is whether it could act when its phase began, which is all that counts when all act at once.
+    #[inline(never)]
+    fn open_turn(&mut self, actor: usize, set_out: bool) {
+        let at_once = self.at_once();
+        if self.fault.is_some() || !(at_once || self.get(actor, creature::STATUS) == status::STANDING) {
+            return;
+        }
+        let (could, mut variables) = (self.can_act(actor), about(actor, 0, 1));
+        let parting = self.state.next == Next::Retreated;
+        let goes_on =
+            parting || self.run(&self.profile(actor).programs[Event::Turn as usize], &mut variables);
+        self.wind_up();
+        let able = self.can_act(actor) || (at_once && !could);
+        if !(able && set_out) && self.get(actor, creature::STATUS) == status::STANDING {
+            self.note(|| Note::Helpless { who: actor });
+        }
+        if goes_on && able && set_out && variables[var::VALUE] > 0 && (parting || self.choose(actor)) {
+            let (routine, turn) = (self.routine(actor), &mut self.state.turn);
+            (turn.swing, turn.routine) = (routine, routine);
+            turn.repeats = variables[var::VALUE].min(crate::limits::ATTACKS_A_ROUND) - 1;
+        }
+        *self.cell(actor, creature::CASTING) = 0;
+        self.wind_up();
+    }
+
+    fn action(&self, who: usize, tactic: &Tactic) -> Option<&'p Action> {
+        tactic.action.map(|action| &self.profile(who).actions[action])
+    }
+
+    /// Before initiative a caster says what it will do.
+    pub(super) fn declare(&mut self, who: usize) {
+        (*self.cell(who, creature::DECLARED), *self.cell(who, creature::CASTING)) = (0, 0);
+        for (number, tactic) in (1..).zip(&self.profile(who).tactics) {
+            let action = self.action(who, tactic);
+            if self.can_act(who)
+                && !action.is_some_and(|action| action.free)
+                && self.is_ready(who, tactic, true)
+            {
+                *self.cell(who, creature::DECLARED) = number;
+                if let Some(spell) = action.filter(|action| action.spell_level > 0) {
+                    *self.cell(who, creature::CASTING) = 1;
+                    self.note(|| Note::Declares { who, action: &spell.name });
+                }
+                return;
+            }
+        }
+    }
+
+    /// Goes down the priority list. Says whether the creature attacks.
+    fn choose(&mut self, who: usize) -> bool {
+        let declared = std::mem::take(self.cell(who, creature::DECLARED));
+        for (number, tactic) in (1..).zip(&self.profile(who).tactics) {
+            let action = self.action(who, tactic);
+            let free = action.is_some_and(|action| action.free);
+            if let (true, -1, Some(spell)) = (number == declared, self.get(who, creature::CASTING), action) {
+                self.use_up(who, spell, true);
+                self.note(|| Note::Spoiled { who, action: &spell.name });
+                return false;
+            }
+            // A spell must have been declared. One who finds the declared deed impossible goes on down the list.
+            let open = free
+                || number == declared
+                || (number > declared && action.is_none_or(|action| action.spell_level == 0));
+            if open && self.is_ready(who, tactic, number != declared) {
+                let Some(action) = action else {
+                    self.state.turn.tactic = number as usize;
+                    return true;
+                };
+                self.take(who, tactic, action);
+                if !free {
+                    return false;
+                }
+            }
+        }
+        true
+    }
+
+    /// Whether a tactic can be followed, and if `weigh` whether it should be. Leaves those eligible in `targets`.
+    pub(super) fn is_ready(&mut self, who: usize, tactic: &'p Tactic, weigh: bool) -> bool {
+        let action = self.action(who, tactic);
+        let mut stock = action.iter().flat_map(|action| [action.uses, action.slots]).flatten();
+        if stock.any(|column| self.get(who, column) <= 0)
+            || tactic.requires.as_ref().is_some_and(|requires| self.ask(requires, who) == 0)
+        {
+            return false;
+        }
+        self.targets.clear();
+        if let Some((eligible, _)) = &tactic.targets {
+            self.aim(who, eligible, action);
+            if let Some(filter) = &tactic.filter {
+                let mut targets = std::mem::take(&mut self.targets);
+                targets.retain(|target| self.ask_of(filter, who, *target) != 0);
+                self.targets = targets;
+            }
+            if self.targets.is_empty() {
+                return false;
+            }
+        }
+        !weigh || tactic.when.as_ref().is_none_or(|when| self.ask(when, who) != 0)
+    }
+
+    fn aim(&mut self, who: usize, selection: &'p Selection, action: Option<&Action>) {
+        let effect = action.and_then(|action| action.effect.as_ref());
+        let (rule, site) = effect.map_or((stream::TACTICS, 0), |effect| {
+            (effect.rule, effect.body.first().map_or(0, |first| first.site))
+        });
+        let members = self.in_frame(rule, site, who, |fight, frame| fight.select(selection, frame));
+        self.targets.clear();
+        self.targets.extend(self.picked.drain(members).map(|(_, target)| target));
+    }
+
+    /// Takes an action that `is_ready` has just passed.
+    pub(super) fn take(&mut self, who: usize, tactic: &'p Tactic, action: &'p Action) {
+        self.note(|| Note::Acts { who, action: &action.name, spell: action.spell_level > 0 });
+        let mut variables = about(who, 0, 1);
+        let goes_on = self.run(&action.before, &mut variables);
+        self.use_up(who, action, variables[var::VALUE] != 0);
+        if let Some(effect) = action.effect.as_ref().filter(|_| goes_on) {
+            if let Some((_, chosen)) = &tactic.targets {
+                self.aim(who, chosen, Some(action));
+            }
+            self.handle(effect, &mut about(who, 0, 0));
+        }
+        self.wind_up();
+        self.note(|| Note::AttackOver);
+    }
+
+    fn use_up(&mut self, who: usize, action: &Action, spent: bool) {
+        [action.uses.filter(|_| spent), action.slots]
+            .into_iter()
+            .flatten()
+            .for_each(|column| *self.cell(who, column) -= 1);
+    }
+}

@@ -1,0 +1,170 @@
+//! Losing and regaining hit points, falling, and who stands.
+
+use super::eval::{Frame, Variables, about};
+use super::ledger::{Record, Score};
+use super::{Dice, Fight, Note, Watcher};
+use crate::load::Event;
+use crate::plan::code::{Program, var};
+use crate::plan::layout::{creature, status};
+
+impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
+    #[inline(always)]
+    pub(super) fn score(&mut self, who: usize) -> &mut Score {
+        &mut self.ledger.entries[self.state.cells[who + creature::ENTRY] as usize]
+    }
+
+    #[inline(always)]
+    pub(super) fn record(&mut self, who: usize) -> &mut Record {
+        &mut self.ledger.creatures[self.state.cells[who + creature::INDEX] as usize]
+    }
+
+    /// Damage that comes from a rule and not from an attack.
+    pub(super) fn hurt(&mut self, who: usize, amount: i32, threat: usize, frame: &Frame<'_>) -> bool {
+        let (exposure, mut variables) = (self.exposure(who, threat), about(who, frame.actor, amount));
+        (variables[var::HIT], variables[var::ROLLED]) = (1, amount);
+        if amount > 0 && self.run(&exposure.damage, &mut variables) {
+            self.wound(&exposure.wounded, &mut variables, self.plan.symbols.rules[frame.rule].cause);
+        }
+        amount > 0
+    }
+
+    /// Deals the damage that the rules have left in `variables`.
+    pub(super) fn wound(&mut self, wounded: &'p Program, variables: &mut Variables, cause: usize) {
+        let (attacker, who, amount) =
+            (variables[var::ATTACKER] as usize, variables[var::DEFENDER] as usize, variables[var::VALUE]);
+        if amount == 0 || !self.is_present(who) {
+            return;
+        }
+        self.score(who).taken += i64::from(amount);
+        if attacker != 0 && attacker != who {
+            self.score(attacker).dealt += i64::from(amount);
+        }
+        if self.plan.combat.drill {
+            return;
+        }
+        let hp = self.cell(who, creature::HP);
+        *hp = (*hp - amount).max(-crate::limits::NUMBER);
+        self.note(|| Note::Wound { who, amount });
+        self.run(wounded, variables);
+        if self.get(who, creature::HP) <= 0 {
+            self.fall(who, attacker, amount, cause);
+        }
+    }
+
+    /// At 0 hit points one dies, unless a rule says otherwise. The first rule to decide has the last word.
+    #[inline]
+    pub(super) fn fall(&mut self, who: usize, attacker: usize, damage: i32, cause: usize) {
+        if !self.plan.hears(Event::ZeroHp) || !self.is_spared(who, attacker, damage) {
+            self.die(who, attacker, cause);
+        }
+    }
+
+    fn is_spared(&mut self, who: usize, attacker: usize, damage: i32) -> bool {
+        let mut variables = about(who, attacker, damage);
+        self.profile(who).programs[Event::ZeroHp as usize].iter().any(|handler| {
+            self.spared = 0;
+            if self.is_present(who) {
+                self.handle(handler, &mut variables);
+            }
+            self.spared == who || variables[var::CANCELLED] != 0 || self.get(who, creature::HP) > 0
+        })
+    }
+
+    #[inline]
+    pub(super) fn die(&mut self, who: usize, killer: usize, cause: usize) {
+        if self.is_present(who) {
+            self.set_status(who, status::DEAD, cause);
+            let entry = self.get(who, creature::ENTRY) as usize;
+            self.ledger.entries[entry].deaths += 1;
+            self.ledger.causes[entry * self.plan.symbols.causes.len() + cause] += 1;
+            self.fire(Event::Death, who, killer, 0);
+            if killer != 0 && killer != who {
+                self.fire(Event::Kill, killer, who, 0);
+            }
+        }
+    }
+
+    pub(super) fn heal(&mut self, who: usize, amount: i32, healer: usize) -> bool {
+        let lacking = self.get(who, creature::MAX_HP) - self.get(who, creature::HP);
+        let amount = if amount > 0 && lacking > 0 {
+            self.fire(Event::Heal, who, healer, amount).min(lacking)
+        } else {
+            0
+        };
+        if amount > 0 && self.is_present(who) {
+            *self.cell(who, creature::HP) =
+                (self.get(who, creature::HP) + amount).min(self.get(who, creature::MAX_HP));
+            self.note(|| Note::Healed { who, amount });
+            self.wake(who);
+        }
+        amount > 0
+    }
+
+    /// Brings round one who is unconscious but has hit points.
+    pub(super) fn wake(&mut self, who: usize) {
+        if self.get(who, creature::STATUS) == status::UNCONSCIOUS && self.get(who, creature::HP) > 0 {
+            self.set_status(who, self.waking_status(who), 0);
+        }
+    }
+
+    /// Says whether the status is new.
+    #[inline]
+    pub(super) fn set_status(&mut self, who: usize, new: i32, cause: usize) -> bool {
+        let was = std::mem::replace(self.cell(who, creature::STATUS), new);
+        if was == new {
+            return false;
+        }
+        if was == status::STANDING {
+            self.leave_line(who);
+        } else if new == status::STANDING {
+            self.join_line(who);
+        }
+        if (new == status::OUT || new == status::UNCONSCIOUS)
+            && !std::mem::replace(&mut self.record(who).knocked_out, true)
+        {
+            self.score(who).knockouts += 1;
+        }
+        self.note(|| Note::Status { who, was, cause });
+        true
+    }
+
+    pub(super) fn switch_sides(&mut self, who: usize) {
+        let stands = self.get(who, creature::STATUS) == status::STANDING;
+        if stands {
+            self.leave_line(who);
+        }
+        *self.cell(who, creature::SIDE) = 2 - self.side(who) as i32;
+        *self.cell(who, creature::TARGET) = 0;
+        if stands {
+            self.join_line(who);
+        }
+        self.note(|| Note::SwitchesSides { who });
+    }
+
+    #[inline]
+    fn is_own(&self, who: usize) -> bool {
+        let profile = self.profile(who);
+        !profile.summoned && profile.side == self.side(who)
+    }
+
+    #[inline]
+    pub(super) fn join_line(&mut self, who: usize) {
+        let side = self.side(who);
+        self.state.own[side] += i32::from(self.is_own(who));
+        let line = &mut self.state.standing[side];
+        match line.last() {
+            Some(last) if *last as usize > who => {
+                line.insert(line.partition_point(|other| (*other as usize) < who), who as u32)
+            }
+            _ => line.push(who as u32),
+        }
+    }
+
+    #[inline]
+    fn leave_line(&mut self, who: usize) {
+        let side = self.side(who);
+        self.state.own[side] -= i32::from(self.is_own(who));
+        let line = &mut self.state.standing[side];
+        line.remove(line.partition_point(|other| (*other as usize) < who));
+    }
+}

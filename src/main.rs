@@ -1,0 +1,5 @@
+//! The `hitdice` command.
+
+fn main() -> std::process::ExitCode {
+    hitdice::command_line()
+}

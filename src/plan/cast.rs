@@ -1,0 +1,222 @@
+//! Who takes part in a cell: its profiles, its entries, and the rules that each profile bears.
+
+use std::collections::HashMap;
+
+use super::Entry;
+use super::code::{Handler, Program};
+use super::fold::Folder;
+use super::layout::slot;
+use super::lower::{Context, LoweredRule, Lowerer, declare_conditions, lower_rule, usage};
+use super::symbols::{Symbols, stream};
+use crate::input::{Error, Result, names};
+use crate::limits;
+use crate::load::{Applied, Bearer, Cell, Combatant, Event, PARTY, Role};
+
+/// Every rule that anyone bears, lowered once for each set of parameters.
+pub(super) struct Rulebook {
+    rules: Vec<LoweredRule>,
+    by_usage: HashMap<String, usize>,
+}
+
+/// A profile before it is compiled.
+pub(super) struct Part<'a> {
+    pub who: &'a Combatant,
+    pub side: usize,
+    pub rules: Vec<(&'a Applied, &'a LoweredRule)>,
+    pub next_level: Option<(i32, usize)>,
+}
+
+pub(super) struct Cast<'a> {
+    /// Profile `n` is part `n - 1`.
+    pub parts: Vec<Part<'a>>,
+    pub entries: Vec<Entry>,
+    book: &'a Rulebook,
+}
+
+impl Rulebook {
+    pub fn new(context: &mut Context<'_>) -> Result<Self> {
+        let (mut by_usage, mut uses) = (HashMap::new(), Vec::new());
+        for applied in context.cell.combatants().flat_map(|combatant| &combatant.rules) {
+            by_usage.entry(usage(applied)).or_insert_with(|| {
+                uses.push(applied);
+                uses.len() - 1
+            });
+        }
+        uses.iter().try_for_each(|applied| declare_conditions(context, applied))?;
+        Ok(Self {
+            rules: uses.iter().map(|applied| lower_rule(context, applied)).collect::<Result<_>>()?,
+            by_usage,
+        })
+    }
+}
+
+impl<'a> Cast<'a> {
+    pub fn new(cell: &'a Cell, book: &'a Rulebook, context: &mut Context<'_>) -> Result<Self> {
+        let mut cast = Self { parts: Vec::new(), entries: Vec::new(), book };
+        // A tactic can test for a name, and is lowered only after this.
+        let names_matter = cell.combatants().any(|combatant| combatant.tactics.is_some());
+        for (side, listed) in cell.sides.iter().enumerate() {
+            for (index, who) in listed.iter().enumerate() {
+                let career = if side == PARTY { &cell.careers[index][..] } else { &[] };
+                let mut profile = 0;
+                for who in career.iter().rev().chain([who]) {
+                    let next_level = who.next_level_at.filter(|_| profile != 0).map(|xp| (xp, profile));
+                    profile = cast.profile(who, side, next_level, names_matter, &context.symbols)?;
+                }
+                let rolled = who.count.as_ref().filter(|count| count.constant().is_none());
+                let count = rolled
+                    .map(|count| Lowerer::plain(context, stream::CREATION).number_question(&count.expr))
+                    .transpose()?;
+                cast.enter(Entry {
+                    name: who.name.clone(),
+                    side,
+                    profile,
+                    members: 0..who.most() as usize,
+                    count,
+                    summons: None,
+                });
+            }
+        }
+        for (side, listed) in cell.sides.iter().enumerate() {
+            for (kind, summons) in cell.summons.iter().enumerate() {
+                let bears =
+                    |who: &Combatant| who.rules.iter().any(|applied| applied.rule.name == summons.rule);
+                let ever = |index: usize, who| {
+                    bears(who) || (side == PARTY && cell.careers[index].iter().any(bears))
+                };
+                let bearers: i32 = listed
+                    .iter()
+                    .enumerate()
+                    .filter(|(index, who)| ever(*index, who))
+                    .map(|(_, who)| who.most())
+                    .sum();
+                let (who, room) = (&summons.combatant, bearers * summons.combatant.most());
+                if room > limits::COMBATANTS_A_SIDE {
+                    return Err(Error::at(
+                        &who.place,
+                        format!("over {} of these could be summoned", limits::COMBATANTS_A_SIDE),
+                    ));
+                }
+                if room > 0 {
+                    let profile = cast.profile(who, side, None, true, &context.symbols)?;
+                    cast.enter(Entry {
+                        name: who.name.clone(),
+                        side,
+                        profile,
+                        members: 0..room as usize,
+                        count: None,
+                        summons: Some(kind),
+                    });
+                }
+            }
+        }
+        Ok(cast)
+    }
+
+    fn enter(&mut self, entry: Entry) {
+        let first = self.entries.last().map_or(0, |last| last.members.end);
+        self.entries.push(Entry { members: first..first + entry.members.len(), ..entry });
+    }
+
+    /// Entries that differ only in a name that nothing tests share one profile.
+    fn profile(
+        &mut self,
+        who: &'a Combatant,
+        side: usize,
+        next_level: Option<(i32, usize)>,
+        names_matter: bool,
+        symbols: &Symbols,
+    ) -> Result<usize> {
+        let tested = |who: &Combatant| {
+            let name = names::fold(&who.name);
+            names_matter || symbols.tests.iter().any(|test| test.words.contains(&name))
+        };
+        let same_rules = |other: &Combatant| {
+            other
+                .rules
+                .iter()
+                .map(|applied| &applied.rule.name)
+                .eq(who.rules.iter().map(|applied| &applied.rule.name))
+        };
+        let alike = |part: &Part<'_>| {
+            (part.side, part.next_level) == (side, next_level)
+                && part.who.likeness == who.likeness
+                && same_rules(part.who)
+                && !tested(who)
+                && !tested(part.who)
+        };
+        if let Some(index) = self.parts.iter().position(alike) {
+            return Ok(index + 1);
+        }
+        if self.parts.len() == limits::PROFILES {
+            let error = Error::at(
+                &who.place,
+                format!("more than {} different stat lines meet here", limits::PROFILES),
+            );
+            return Err(error.help("entries that differ only in name and count are one stat line; each level of a series is another"));
+        }
+        let rules = who
+            .rules
+            .iter()
+            .map(|applied| (applied, &self.book.rules[self.book.by_usage[&usage(applied)]]))
+            .collect();
+        self.parts.push(Part { who, side, rules, next_level });
+        Ok(self.parts.len())
+    }
+
+    /// The handlers that these profiles have for these events, in running order, each with what it is attached to.
+    /// `using` is what an attack is made with: the rules of other weapons and attacks have no part in it.
+    pub fn handlers(
+        &self,
+        events: &[(Event, usize)],
+        using: Option<Bearer>,
+    ) -> Vec<(&'a Handler, Bearer, Event)> {
+        let mut found = Vec::new();
+        for (event, profile) in events {
+            let of = |handlers: &'a [(Event, Handler)]| {
+                handlers.iter().filter(|(when, _)| when == event).map(|(_, handler)| handler)
+            };
+            for (applied, lowered) in &self.parts[profile - 1].rules {
+                let own_attack_only = event.role() == Role::Attacker
+                    && matches!(applied.bearer, Bearer::Weapon(_) | Bearer::Attack(_));
+                if !own_attack_only || using == Some(applied.bearer) {
+                    found
+                        .extend(of(&lowered.handlers).map(|handler| {
+                            ((lowered.stage, applied.order), handler, applied.bearer, *event)
+                        }));
+                }
+            }
+            for lowered in &self.book.rules {
+                found.extend(
+                    of(&lowered.condition_handlers)
+                        .map(|handler| ((lowered.stage, usize::MAX), handler, Bearer::Creature, *event)),
+                );
+            }
+        }
+        found.sort_by_key(|(order, ..)| *order);
+        found.into_iter().map(|(_, handler, bearer, event)| (handler, bearer, event)).collect()
+    }
+
+    pub fn program(
+        &self,
+        events: &[(Event, usize)],
+        using: Option<Bearer>,
+        mut folder: Folder<'_>,
+    ) -> Program {
+        let fold = |(handler, bearer, event): (&Handler, Bearer, Event)| {
+            folder.own_slot = slot_of(bearer);
+            let guarded = folder.own_slot != slot::BARE && event.role() != Role::Attacker;
+            if guarded { folder.handler(&handler.while_intact()) } else { folder.handler(handler) }
+        };
+        self.handlers(events, using).into_iter().filter_map(fold).collect()
+    }
+}
+
+pub(super) fn slot_of(bearer: Bearer) -> usize {
+    match bearer {
+        Bearer::Weapon(index) => slot::FIRST_WEAPON + index,
+        Bearer::Armor => slot::ARMOR,
+        Bearer::Shield => slot::SHIELD,
+        Bearer::Creature | Bearer::Attack(_) | Bearer::Pack => slot::BARE,
+    }
+}

@@ -1,0 +1,340 @@
+//! Attack tables: each attack against each profile, with the rolls on which no rule needs to run.
+
+use std::sync::Arc;
+
+use super::cast::{Cast, slot_of};
+use super::code::{Expr, Program, var, walk_exprs};
+use super::fold::{Blow, Facts, Folder, Known};
+use super::layout::{Column, creature, item, slot};
+use super::{AttackRules, Matchup, Swing};
+use crate::lang::Roll;
+use crate::load::{Attack, Bearer, Combat, Event, Targeting};
+
+/// The most outcomes of one throw that an attack's word can decide alone.
+const WORD_OUTCOMES: f64 = 131_072.0;
+/// The highest damage that gets a look-up table.
+const TABLE_DAMAGE: i32 = 255;
+const HITS: u64 = !0 << 32;
+
+/// An attack with its damage lowered.
+#[derive(Clone)]
+pub(super) struct Arm<'a> {
+    pub attack: &'a Attack,
+    pub using: Bearer,
+    pub damage: Expr,
+}
+
+/// What a profile can attack with.
+pub(super) struct Arms<'a> {
+    pub weapons: Vec<Arm<'a>>,
+    pub natural: Vec<Arm<'a>>,
+}
+
+pub(super) struct Tables<'a> {
+    pub swings: Vec<Swing>,
+    pub matchups: Vec<Matchup>,
+    pub quiet_changes: Vec<Vec<usize>>,
+    cast: &'a Cast<'a>,
+    facts: Facts<'a>,
+    combat: &'a Combat,
+    unarmed: Arm<'a>,
+}
+
+impl Matchup {
+    fn none() -> Self {
+        let (dice, dealt) = (Roll::plain(0, 1), Box::default());
+        Self {
+            busy: !0,
+            always: true,
+            item: 0,
+            fragile: false,
+            first_weapon: false,
+            to_hit: 0,
+            dice,
+            plus: 0,
+            least: 0,
+            dealt,
+            tally: 0,
+            fallback: 0,
+            rules: None,
+        }
+    }
+}
+
+impl<'a> Tables<'a> {
+    pub fn new(cast: &'a Cast<'a>, facts: Facts<'a>, combat: &'a Combat, unarmed: Arm<'a>) -> Self {
+        let none = Swing { row: 0, then: 0, targeting: Targeting::Random, missile: false, open: false };
+        Self {
+            swings: vec![none],
+            matchups: vec![Matchup::none()],
+            quiet_changes: vec![Vec::new()],
+            cast,
+            facts,
+            combat,
+            unarmed,
+        }
+    }
+
+    /// A profile's first swing in melee and at a distance. `distance` is whether the second can be needed.
+    pub fn routines(&mut self, profile: usize, arms: &Arms<'a>, distance: bool) -> [usize; 2] {
+        let (missiles, melee): (Vec<_>, Vec<_>) =
+            arms.weapons.iter().cloned().partition(|arm| arm.attack.is("missile"));
+        let mut rows = self.weapon_rows(profile, if melee.is_empty() { &missiles } else { &melee }, true);
+        let natural = |tables: &mut Self, keep: &dyn Fn(&Attack) -> bool| {
+            let kept = arms.natural.iter().filter(|arm| keep(arm.attack));
+            kept.flat_map(|arm| {
+                vec![tables.row(profile, std::slice::from_ref(arm), false); arm.attack.count as usize]
+            })
+            .collect::<Vec<_>>()
+        };
+        rows.extend(natural(self, &|attack| !attack.is("distant")));
+        let close = self.chain(profile, &rows);
+        if !distance {
+            return [close, 0];
+        }
+        let mut rows = self.weapon_rows(profile, &missiles, false);
+        rows.extend(natural(self, &|attack| attack.is("missile") || attack.is("distant")));
+        [close, self.chain(profile, &rows)]
+    }
+
+    /// The swing for an attack that stands alone.
+    pub fn single(&mut self, profile: usize, arm: &Arm<'a>) -> usize {
+        let row = self.row(profile, std::slice::from_ref(arm), false);
+        self.chain(profile, &[row])
+    }
+
+    /// A row for each attack that the fastest of these weapons makes in a round.
+    fn weapon_rows(&mut self, profile: usize, weapons: &[Arm<'a>], bare_hands: bool) -> Vec<(usize, bool)> {
+        let shots = weapons.iter().map(|arm| arm.attack.count).max().unwrap_or(0);
+        let for_shot = |tables: &mut Self, shot| tables.row_for_shot(profile, weapons, bare_hands, shot);
+        (0..shots).map(|shot| for_shot(self, shot)).collect()
+    }
+
+    fn row(&mut self, profile: usize, choices: &[Arm<'a>], bare_hands: bool) -> (usize, bool) {
+        self.row_for_shot(profile, choices, bare_hands, -1)
+    }
+
+    /// Adds a matchup against each profile. Gives where they start, and whether they reach the back rank.
+    fn row_for_shot(
+        &mut self,
+        profile: usize,
+        choices: &[Arm<'a>],
+        bare_hands: bool,
+        shot: i32,
+    ) -> (usize, bool) {
+        let (row, parts) = (self.matchups.len(), &self.cast.parts);
+        self.matchups.resize(row + 1 + parts.len(), Matchup::none());
+        let ruins = self.facts.symbols.ruins;
+        for (foe, part) in (1..).zip(parts) {
+            if part.side == parts[profile - 1].side && !self.facts.symbols.crosses_sides {
+                continue;
+            }
+            let mut ranked: Vec<_> =
+                choices.iter().map(|arm| (arm.attack.count, self.matchup(profile, arm, foe))).collect();
+            // One keeps to the first weapon, unless the foe shrugs it off.
+            if ranked.first().is_some_and(|(_, (_, worth))| worth.resisted || worth.damage == 0) {
+                ranked.sort_by_key(|(_, (_, worth))| -worth.damage);
+            }
+            if ruins && bare_hands {
+                ranked.push((1, self.matchup(profile, &self.unarmed.clone(), foe)));
+            }
+            ranked.truncate(if ruins { usize::MAX } else { 1 });
+            let mut fallback = 0;
+            for (index, (shots, (mut matchup, _))) in ranked.into_iter().enumerate().rev() {
+                matchup.fallback = fallback;
+                if shot >= shots {
+                    matchup =
+                        Matchup { item: matchup.item, fragile: matchup.fragile, fallback, ..Matchup::none() };
+                }
+                if index == 0 {
+                    self.matchups[row + foe] = matchup;
+                } else {
+                    fallback = self.matchups.len();
+                    self.matchups.push(matchup);
+                }
+            }
+        }
+        (row, choices.iter().all(|arm| arm.attack.is("missile") || arm.attack.is("distant")))
+    }
+
+    fn chain(&mut self, profile: usize, rows: &[(usize, bool)]) -> usize {
+        let first = self.swings.len();
+        let targeting = self.cast.parts[profile - 1].who.targeting.unwrap_or(self.combat.targeting);
+        for (index, (row, missile)) in rows.iter().copied().enumerate() {
+            let then = if index + 1 < rows.len() { first + index + 1 } else { 0 };
+            self.swings.push(Swing { row, then, targeting, missile, open: false });
+        }
+        if rows.is_empty() { 0 } else { first }
+    }
+
+    fn matchup(&mut self, profile: usize, arm: &Arm<'a>, foe: usize) -> (Matchup, Worth) {
+        let (attack, slot, facts) = (arm.attack, slot_of(arm.using), self.facts);
+        let no_blow = Blow::default();
+        let damage = Folder::new(facts, &no_blow).expr(&arm.damage);
+        let blow = Blow {
+            tags: &attack.tags,
+            missile: Some(attack.is("missile") || attack.is("distant")),
+            slot,
+            dice: Some(damage.clone()),
+            max_damage: attack.damage.usual_max,
+            spell_level: 0,
+            harmed_by: &self.cast.parts[foe - 1].who.harmed_by,
+        };
+        let like = |profile| Known::Like(profile * facts.layout.stride);
+        let mut folder =
+            Folder::new(facts, &blow).knowing(var::ATTACKER, like(profile)).knowing(var::DEFENDER, like(foe));
+        let program = |acting: Option<Event>, meeting| {
+            let events: Vec<_> =
+                acting.map(|event| (event, profile)).into_iter().chain([(meeting, foe)]).collect();
+            self.cast.program(&events, Some(arm.using), folder.clone())
+        };
+        let simple = attack
+            .damage
+            .simple()
+            .filter(|(dice, _)| f64::from(dice.sides).powi(dice.count) <= WORD_OUTCOMES);
+        let rules = AttackRules {
+            name: attack.name.clone(),
+            dice: attack.damage.text.clone(),
+            to_hit: attack.to_hit,
+            formula: simple.is_none().then_some(damage),
+            aim: program(Some(Event::Target), Event::Targeted),
+            before: program(Some(Event::Attack), Event::Defend),
+            rolled: program(Some(Event::AttackRoll), Event::DefendRoll),
+            damage: program(Some(Event::DamageDealt), Event::Damage),
+            wounded: program(None, Event::Wounded),
+            hit: program(Some(Event::Hit), Event::Struck),
+            end: program(Some(Event::AttackEnd), Event::DefendEnd),
+        };
+        let (dice, plus) = simple.unwrap_or((Roll::plain(0, 1), 0));
+        let mut matchup = Matchup {
+            item: facts.layout.slot(slot),
+            fragile: facts.symbols.ruins && slot != slot::BARE,
+            first_weapon: slot == slot::FIRST_WEAPON,
+            dice,
+            plus,
+            least: (attack.damage.constant() != Some(0)).into(),
+            ..Matchup::none()
+        };
+        folder.calm = true;
+        folder.known[var::CANCELLED..var::WRITABLE].fill(Known::Value(0));
+        let weapon =
+            Expr::Gear(Box::new(Expr::Var(var::ATTACKER)), slot).field(Column::item(item::DAMAGE_BONUS));
+        let bonus = folder.expr(&Expr::binary(
+            crate::lang::ast::Op::Add,
+            Expr::Var(var::ATTACKER).stat(creature::DAMAGE_BONUS),
+            weapon,
+        ));
+        let bonus = super::fold::constant(&bonus);
+        let [low, high] = [attack.damage.min, attack.damage.usual_max]
+            .map(|end| (end + bonus.unwrap_or(0)).max(matchup.least));
+        let worth = Worth {
+            resisted: folder.expr(&Expr::Fact(super::code::Fact::Resisted)) == Expr::Const(1),
+            damage: [low, (low + high) / 2, high]
+                .map(|rolled| i64::from(guess_dealt(&folder, &rules.damage, rolled)))
+                .iter()
+                .sum(),
+        };
+        self.find_quiet_rolls(&mut matchup, &rules, &folder, bonus.map(|_| (low, high)));
+        (Matchup { rules: Some(Arc::new(rules)), ..matchup }, worth)
+    }
+
+    /// Clears the busy bit of each roll on which the rules do nothing but what the matchup's numbers say.
+    fn find_quiet_rolls(
+        &mut self,
+        matchup: &mut Matchup,
+        rules: &AttackRules,
+        calm: &Folder<'_>,
+        damage: Option<(i32, i32)>,
+    ) {
+        let idle = |program: &Program, folder: &Folder<'_>| {
+            folder.clone().settle(program).is_some_and(|changed| changed.is_empty())
+        };
+        let mut before = calm.clone();
+        let (true, Some(changed), Known::Value(to_hit)) =
+            (idle(&rules.aim, calm), before.settle(&rules.before), before.known[var::TO_HIT])
+        else {
+            return;
+        };
+        matchup.always = false;
+        matchup.to_hit = rules.to_hit + to_hit;
+        let mut reads_roll = false;
+        for handler in
+            [&rules.rolled, &rules.damage, &rules.wounded, &rules.hit, &rules.end].into_iter().flatten()
+        {
+            walk_exprs(&handler.body, &mut |expr| reads_roll |= *expr == Expr::Var(var::ROLL));
+        }
+        // The damage rules that most rolls leave are those that get a table, so start from the middle.
+        let mut usual: Option<(Program, Option<DamageTable>)> = None;
+        for roll in (10..=20).chain(1..10).take(if reads_roll { 20 } else { 1 }) {
+            let bits = if reads_roll { 1 << roll } else { !HITS };
+            let mut folder = calm.clone().knowing(var::ROLL, Known::Value(roll));
+            if idle(&rules.rolled, &folder)
+                && idle(&rules.end, &folder.clone().knowing(var::ROLLED, Known::Value(0)))
+            {
+                matchup.busy &= !bits;
+            }
+            folder = folder.knowing(var::HIT, Known::Value(1)).knowing(var::VALUE, Known::Nothing);
+            let left: Program =
+                rules.damage.iter().filter_map(|handler| folder.clone().handler(handler)).collect();
+            let (usual, table) =
+                usual.get_or_insert_with(|| (left.clone(), damage_table(&folder, &left, damage)));
+            let plain = rules.formula.is_none() && !self.combat.drill && *usual == left && table.is_some();
+            if plain
+                && [&rules.rolled, &rules.wounded, &rules.hit, &rules.end]
+                    .into_iter()
+                    .all(|program| idle(program, &folder))
+            {
+                matchup.busy &= !(bits << 32);
+            }
+        }
+        let table = usual.and_then(|(_, table)| table).unwrap_or_default();
+        matchup.dealt = table.iter().map(|(dealt, _)| *dealt).collect();
+        if !changed.is_empty() || table.iter().any(|(_, rules)| !rules.is_empty()) {
+            // A miss is counted first, then a hit for each damage that the table has.
+            matchup.tally = self.quiet_changes.len();
+            self.quiet_changes.extend([changed.clone(), changed.clone()]);
+            self.quiet_changes.extend(table.into_iter().map(|(_, rules)| [changed.clone(), rules].concat()));
+        }
+    }
+}
+
+/// How good a weapon is against a foe, for choosing among weapons.
+struct Worth {
+    resisted: bool,
+    damage: i64,
+}
+
+/// For each rolled damage from 0, what is dealt and which rules changed it. Empty if no rule comes between.
+type DamageTable = Vec<(i32, Vec<usize>)>;
+
+fn damage_table(folder: &Folder<'_>, program: &Program, range: Option<(i32, i32)>) -> Option<DamageTable> {
+    if program.is_empty() {
+        return Some(Vec::new());
+    }
+    let (low, high) = range.filter(|(_, high)| *high <= TABLE_DAMAGE)?;
+    let row = |rolled| {
+        let mut folder = rolling(folder, rolled);
+        match (folder.settle(program)?, folder.known[var::VALUE]) {
+            (changed, Known::Value(dealt)) => Some((dealt, changed)),
+            _ => None,
+        }
+    };
+    (0..=high).map(|rolled| if rolled < low { Some((0, Vec::new())) } else { row(rolled) }).collect()
+}
+
+fn rolling<'a>(folder: &Folder<'a>, damage: i32) -> Folder<'a> {
+    folder.clone().knowing(var::VALUE, Known::Value(damage)).knowing(var::ROLLED, Known::Value(damage))
+}
+
+/// The damage dealt, leaving out the rules that depend on dice or on the state of the fight.
+fn guess_dealt(folder: &Folder<'_>, program: &Program, rolled: i32) -> i32 {
+    program.iter().fold(rolled, |damage, handler| {
+        let mut folder = rolling(folder, damage).knowing(var::HIT, Known::Value(1));
+        folder.handler(handler);
+        match (folder.known[var::CANCELLED], folder.known[var::VALUE]) {
+            (Known::Value(1), _) => 0,
+            (_, Known::Value(dealt)) => dealt,
+            _ => damage,
+        }
+    })
+}

@@ -1,0 +1,255 @@
+//! Compiles a cell into a plan: names resolved, rules specialised for those present, constants folded.
+
+mod action;
+mod blank;
+mod build;
+mod cast;
+pub(crate) mod code;
+mod fold;
+pub(crate) mod layout;
+mod lower;
+mod matchup;
+mod study;
+pub(crate) mod symbols;
+pub(crate) mod vocabulary;
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+use std::sync::Arc;
+
+use code::{Expr, Handler, Program, Question, Selection};
+use layout::{Column, Layout};
+pub(crate) use study::{Plans, plan_study};
+use symbols::Symbols;
+
+use crate::lang::Roll;
+use crate::load::{Combat, Event, Series, Targeting};
+
+pub(crate) struct Plan {
+    pub combat: Combat,
+    pub series: Option<SeriesPlan>,
+    pub layout: Layout,
+    pub symbols: Symbols,
+    /// A record for each profile as it is when made, laid out like the creatures of a fight.
+    pub blanks: Vec<i32>,
+    /// The state before anyone has arrived.
+    pub start: Vec<i32>,
+    /// The columns that can come to differ from their blank's.
+    pub varying: BTreeSet<Column>,
+    /// The party's entries, the monsters', and then the creatures that can be summoned.
+    pub entries: Vec<Entry>,
+    /// Gear can be ruined in some cell of the study, so the lives of items are counted.
+    pub follows_gear: bool,
+    /// Profile 0 is nobody's.
+    pub profiles: Vec<Profile>,
+    /// For each tag test, its answer by profile or kind of item.
+    pub answers: Vec<Vec<bool>>,
+    /// Swing 0 stands for none.
+    pub swings: Vec<Swing>,
+    pub matchups: Vec<Matchup>,
+    /// By threat, then by the profile of its victim.
+    pub exposures: Vec<Vec<Exposure>>,
+    /// For each way in which a quiet attack can go, the rules that it counts as a change for.
+    pub quiet_changes: Vec<Vec<usize>>,
+    /// A bit for each event that anyone has a program for.
+    pub heard: u64,
+    /// The columns that each round clears.
+    pub round_columns: Vec<Column>,
+    /// Someone stands behind others, or the front is narrow.
+    pub ranks: bool,
+    /// `attacks_per_target`, if it can ever bind.
+    pub attack_limit: Option<i32>,
+    /// Nothing happens before the fight, or at a round's start or end, but initiative and the test for a winner.
+    pub plain_rounds: bool,
+    pub retreat: Option<Question>,
+    /// The user's own measures.
+    pub metrics: Vec<Question>,
+}
+
+pub(crate) struct SeriesPlan {
+    pub terms: Series,
+    pub turn_back: Option<Question>,
+    pub draws: Question,
+    pub downtime: Question,
+    pub purse: Question,
+}
+
+/// One `[[party]]` or `[[monsters]]` table, or one kind that a side can summon.
+pub(crate) struct Entry {
+    pub name: String,
+    pub side: usize,
+    pub profile: usize,
+    /// The indexes of as many creatures as it can have.
+    pub members: Range<usize>,
+    /// Its size, if that is rolled.
+    pub count: Option<Question>,
+    /// Which of the cell's summons it holds.
+    pub summons: Option<usize>,
+}
+
+/// What all creatures of one kind, side and level have in common.
+#[derive(Default)]
+pub(crate) struct Profile {
+    pub side: usize,
+    pub summoned: bool,
+    pub caster: bool,
+    /// The names of the items in its slots.
+    pub gear: Vec<String>,
+    /// The rolls for abilities that are not fixed, each with its column if any rule reads it.
+    pub abilities: Vec<(Option<usize>, Question)>,
+    /// The rules that changed it when the plan was made.
+    pub changed_by: Vec<usize>,
+    pub hit_points: HitPoints,
+    /// By event, for the events about one creature.
+    pub programs: Vec<Program>,
+    /// It arrives with no more than a roll for hit points.
+    pub plain_arrival: bool,
+    /// Its first swing in melee, and at a distance.
+    pub routines: [usize; 2],
+    /// Its turn is always the melee routine and nothing else.
+    pub plain_turn: bool,
+    /// The swing for each attack that a rule can have it make.
+    pub rule_swings: Vec<usize>,
+    pub actions: Vec<Action>,
+    pub tactics: Vec<Tactic>,
+    pub precast: Vec<Tactic>,
+    /// It has spells, which it must declare before initiative.
+    pub declares: bool,
+    pub treasure: Option<Question>,
+    /// The XP at which it becomes another profile.
+    pub next_level: Option<(i32, usize)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum HitPoints {
+    Simple(Roll, i32),
+    Worked(Question),
+}
+
+impl Default for HitPoints {
+    fn default() -> Self {
+        Self::Simple(Roll::plain(0, 1), 0)
+    }
+}
+
+/// Something done in place of attacking.
+pub(crate) struct Action {
+    pub name: String,
+    /// The name that its bearer lists, which differs if it stands in for another.
+    pub listed_as: String,
+    /// The column that counts its uses left.
+    pub uses: Option<usize>,
+    /// The column of the slots that it takes.
+    pub slots: Option<usize>,
+    /// 0 if it is not a spell that its bearer casts.
+    pub spell_level: i32,
+    pub free: bool,
+    pub after_fight: bool,
+    /// `on_action`, for this action.
+    pub before: Program,
+    /// `None` for a spell that does nothing in a fight.
+    pub effect: Option<Handler>,
+}
+
+pub(crate) struct Tactic {
+    /// `None` to attack.
+    pub action: Option<usize>,
+    pub requires: Option<Question>,
+    /// Who could be a target, and how the targets are then chosen from them.
+    pub targets: Option<(Selection, Selection)>,
+    pub filter: Option<Question>,
+    pub when: Option<Question>,
+}
+
+/// One attack of a routine.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Swing {
+    /// Its matchup against a profile is at this position plus the profile's.
+    pub row: usize,
+    /// The swing that follows it, or 0.
+    pub then: usize,
+    pub targeting: Targeting,
+    /// It can reach the back rank.
+    pub missile: bool,
+    /// Any standing foe is equally likely.
+    pub open: bool,
+}
+
+/// One attack against one profile.
+#[derive(Clone)]
+pub(crate) struct Matchup {
+    /// A bit for each natural roll on which a rule must run: the low half for a miss, the high for a hit.
+    pub busy: u64,
+    /// Rules must run before every roll.
+    pub always: bool,
+    /// The offset of the weapon's record in the attacker's.
+    pub item: usize,
+    /// The weapon can be ruined.
+    pub fragile: bool,
+    /// It is made with the first weapon, whose life is followed.
+    pub first_weapon: bool,
+    /// The attack's own bonus, with all that rules add to a quiet attack.
+    pub to_hit: i32,
+    pub dice: Roll,
+    pub plus: i32,
+    /// 1, or 0 for damage written as 0.
+    pub least: i32,
+    /// Rolled damage to damage dealt in a quiet attack, if rules come between.
+    pub dealt: Box<[i32]>,
+    /// Where its quiet attacks are counted, or 0 if no rule changes them.
+    pub tally: usize,
+    /// The matchup to turn to once the weapon is ruined, or 0.
+    pub fallback: usize,
+    /// `None` where there is no attack.
+    pub rules: Option<Arc<AttackRules>>,
+}
+
+/// The programs of one attack against one profile, in the order in which they run.
+#[derive(Default, PartialEq)]
+pub(crate) struct AttackRules {
+    pub name: String,
+    /// Its damage as written.
+    pub dice: String,
+    /// The attack's own bonus to hit.
+    pub to_hit: i32,
+    /// The damage, if it is more than one throw and a number.
+    pub formula: Option<Expr>,
+    pub aim: Program,
+    pub before: Program,
+    pub rolled: Program,
+    pub damage: Program,
+    pub wounded: Program,
+    pub hit: Program,
+    pub end: Program,
+}
+
+/// How one profile meets one threat.
+#[derive(Default)]
+pub(crate) struct Exposure {
+    pub affected: Program,
+    pub save: Program,
+    pub damage: Program,
+    pub wounded: Program,
+    /// How far the save against it lies from the `save` stat.
+    pub save_shift: i32,
+}
+
+impl Plan {
+    pub fn hears(&self, event: Event) -> bool {
+        self.heard >> event as u32 & 1 != 0
+    }
+
+    pub fn creatures(&self) -> usize {
+        self.entries.last().map_or(0, |entry| entry.members.end)
+    }
+
+    /// The entries that the scenario lists for a side.
+    pub fn listed(&self, side: usize) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().filter(move |entry| entry.side == side && entry.summons.is_none())
+    }
+
+    /// The position of a profile's record among the blanks.
+    pub fn blank(&self, profile: usize) -> usize {
+        profile * self.layout.stride
+    }
+}

@@ -1,0 +1,115 @@
+//! Plans every cell of a study, and checks what can only be judged across them all.
+
+use std::collections::BTreeSet;
+
+use rayon::prelude::*;
+
+use super::Plan;
+use super::build::build;
+use super::lower::{Context, declare_conditions, lower_rule};
+use super::symbols::Symbols;
+use crate::input::{Error, Result, Table};
+use crate::load::{Applied, Cell, Combatant, Study, shipped::shipped};
+
+pub(crate) struct Plans {
+    /// One for each cell.
+    pub cells: Vec<Plan>,
+    /// The user's own measures, each with whether it is a rate.
+    pub metrics: Vec<(String, bool)>,
+    pub warnings: Vec<Error>,
+}
+
+pub(crate) fn plan_study(study: &Study) -> Result<Plans> {
+    let standard = &shipped()?.vocabulary;
+    let (mut words, mut counters, mut actions) = (standard.clone(), BTreeSet::new(), BTreeSet::new());
+    for cell in &study.cells {
+        for combatant in cell.combatants() {
+            words.extend(carried(combatant).chain(&combatant.harmed_by).cloned());
+            let able = combatant.rules.iter().filter(|applied| applied.rule.action.is_some());
+            actions.extend(able.map(|applied| (combatant.name.clone(), applied.listed_as.clone())));
+        }
+        let borne = cell.combatants().flat_map(|combatant| &combatant.rules).chain(&cell.in_force);
+        for rule in borne.map(|applied| &applied.rule).chain(&cell.defined) {
+            words.extend(rule.words().cloned());
+            counters.extend(rule.counters.iter().map(|counter| counter.name.clone()));
+        }
+    }
+    let context = |cell| Context {
+        cell,
+        words: &words,
+        counters: &counters,
+        actions: &actions,
+        symbols: Symbols::new(),
+    };
+    let plan = |cell| {
+        let mut tested = check_unborne(cell, || context(cell))?;
+        let (plan, rates) = build(context(cell), &study.metrics)?;
+        tested.extend(plan.symbols.tests.iter().flat_map(|test| test.words.clone()));
+        Ok((plan, rates, tested))
+    };
+    // Gathered before the first error is taken, so that it is the same one at any thread count.
+    let planned: Vec<Result<_>> = study.cells.par_iter().map(plan).collect();
+    let (mut cells, mut rates, mut tested) = (Vec::new(), Vec::new(), BTreeSet::new());
+    for result in planned {
+        let (plan, kinds, words) = result?;
+        cells.push(plan);
+        tested.extend(words);
+        rates = kinds;
+    }
+    let ruins = cells.iter().any(|plan| plan.symbols.ruins);
+    cells.iter_mut().for_each(|plan| plan.follows_gear = ruins);
+    let metrics = study.metrics.iter().map(|(entry, _)| entry.key.clone()).zip(rates).collect();
+    Ok(Plans { cells, metrics, warnings: stray_tags(study, standard, &tested) })
+}
+
+fn carried(combatant: &Combatant) -> impl Iterator<Item = &String> {
+    let items = combatant.items().flat_map(|item| &item.tags);
+    combatant.tags.iter().chain(items).chain(combatant.attacks.iter().flat_map(|attack| &attack.tags))
+}
+
+/// Checks rules that are written or turned on but that nobody bears. Gives the words that they test.
+fn check_unborne<'a>(cell: &Cell, context: impl Fn() -> Context<'a>) -> Result<Vec<String>> {
+    let defined = cell.defined.iter().map(|rule| Applied::new(rule.clone(), &Table::default(), 0));
+    let mut tested = Vec::new();
+    for applied in defined.chain(cell.in_force.iter().cloned().map(Ok)) {
+        let applied = applied?;
+        tested.extend(applied.rule.applies_to.iter().map(|(tag, _)| tag.clone()));
+        if !cell
+            .combatants()
+            .flat_map(|combatant| &combatant.rules)
+            .any(|borne| borne.rule.name == applied.rule.name)
+        {
+            let mut context = context();
+            declare_conditions(&mut context, &applied)?;
+            lower_rule(&mut context, &applied)?;
+            tested.extend(context.symbols.tests.into_iter().flat_map(|test| test.words));
+        }
+    }
+    Ok(tested)
+}
+
+/// A tag of the user's own that nothing looks for, or that nothing has, is most likely misspelt.
+fn stray_tags(study: &Study, standard: &BTreeSet<String>, tested: &BTreeSet<String>) -> Vec<Error> {
+    let everyone = || study.cells.iter().flat_map(Cell::combatants);
+    let had: BTreeSet<&String> = everyone().flat_map(carried).collect();
+    let harming: BTreeSet<&String> = everyone().flat_map(|combatant| &combatant.harmed_by).collect();
+    let mut seen = BTreeSet::new();
+    let mut warnings = Vec::new();
+    for combatant in everyone() {
+        let [own, harmed_by] = &combatant.typed_tags;
+        let typed = own.iter().chain(combatant.items().flat_map(|item| &item.typed_tags));
+        let unread = typed
+            .filter(|(tag, _)| !tested.contains(tag) && !harming.contains(tag))
+            .map(|tag| (tag, "no rule or `harmed_by` looks for"));
+        let unmet = harmed_by
+            .iter()
+            .filter(|(tag, _)| !had.contains(tag) && !tested.contains(tag))
+            .map(|tag| (tag, "no attack has"));
+        for ((tag, place), cause) in
+            unread.chain(unmet).filter(|((tag, _), _)| !standard.contains(tag) && seen.insert(tag))
+        {
+            warnings.push(Error::at(place, format!("{cause} the tag `{tag}`")).suggest(tag, standard));
+        }
+    }
+    warnings
+}

@@ -1,0 +1,103 @@
+//! Takes a scenario through the stages.
+
+use std::ops::Range;
+use std::sync::atomic::AtomicBool;
+
+use crate::estimate::Results;
+use crate::input::{Error, Result};
+use crate::load::{Documents, Study};
+use crate::plan::{Plans, plan_study};
+use crate::tally::{Batch, Pair, Tallies, pairs};
+
+const DEFAULT_FIGHTS: u64 = 1_000_000;
+
+/// A scenario that has been read, checked and planned.
+pub(crate) struct Prepared {
+    pub study: Study,
+    pub plans: Plans,
+    pub pairs: Vec<Pair>,
+    /// Its results before any fight, with the warnings so far.
+    pub outline: Results,
+}
+
+/// How a run is watched and stopped.
+#[derive(Clone, Copy)]
+pub(crate) struct Control<'a> {
+    /// Told of each stretch of trials as it is done.
+    pub progress: &'a (dyn Fn(u64) + Sync),
+    pub stop: &'a AtomicBool,
+}
+
+impl Control<'static> {
+    pub const NONE: Self = {
+        static NEVER: AtomicBool = AtomicBool::new(false);
+        Self { progress: &|_| {}, stop: &NEVER }
+    };
+}
+
+/// Does `work` on a pool of threads, one for each core unless `threads` says otherwise.
+pub(crate) fn on_threads<T: Send>(
+    threads: Option<usize>,
+    work: impl FnOnce() -> Result<T> + Send,
+) -> Result<T> {
+    // Rules nest within rules as deeply as the limits allow.
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).stack_size(64 << 20).build();
+    pool.map_err(|cause| Error::failure(format!("cannot start the threads: {cause}")))?.install(work)
+}
+
+impl Prepared {
+    pub fn new(documents: &Documents) -> Result<Self> {
+        let study = Study::new(documents)?;
+        let plans = plan_study(&study)?;
+        Ok(Self { pairs: pairs(&study), outline: Results::outline(&study, &plans)?, study, plans })
+    }
+
+    /// The trials in each cell that the scenario asks for.
+    pub fn fights(&self) -> u64 {
+        self.study.fights.unwrap_or(DEFAULT_FIGHTS)
+    }
+
+    /// Trials count from 0 here, and from 1 wherever users see them.
+    pub fn tally(&self, trials: Range<u64>, control: Control<'_>) -> Result<Tallies> {
+        let Control { progress, stop } = control;
+        let batch = Batch {
+            plans: &self.plans.cells,
+            pairs: &self.pairs,
+            seed: self.study.seed,
+            trials,
+            progress,
+            stop,
+        };
+        batch.run().map_err(|mishap| {
+            let error = mishap.fault.to_error(&self.plans.cells[mishap.cell]);
+            error.help(format!(
+                "to see it happen, use `hitdice replay` with {}",
+                self.replay_flags(mishap.cell, mishap.trial)
+            ))
+        })
+    }
+
+    pub fn results(&self, tallies: &Tallies) -> Results {
+        let mut results = self.outline.clone();
+        results.fill(&self.study, &self.plans.cells, &self.pairs, tallies);
+        results
+    }
+
+    pub fn run(&self, control: Control<'_>) -> Result<Results> {
+        Ok(self.results(&self.tally(0..self.fights(), control)?))
+    }
+
+    /// The flags that pick out one trial of one cell.
+    fn replay_flags(&self, cell: usize, trial: u64) -> String {
+        let cell = &self.study.cells[cell];
+        let pins =
+            self.study.swept(cell).map(|(path, value)| format!(" --set '{}={}'", path.text, value.as_toml()));
+        format!(
+            "--variant '{}'{} --seed {} --fight {}",
+            self.study.variants[cell.variant],
+            pins.collect::<String>(),
+            self.study.seed,
+            trial + 1
+        )
+    }
+}

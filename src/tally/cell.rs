@@ -1,0 +1,116 @@
+//! One cell's tally.
+
+use std::ops::AddAssign;
+
+use super::sums::{add_all, grown};
+use super::{LifeTally, Moments, Ratio, Unit};
+use crate::fight::{FOLLOWED, Ledger, Life, Span};
+use crate::plan::Plan;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct CellTally {
+    pub measures: Vec<Moments>,
+    /// How many trials saw 0, 1, 2... of the party die.
+    pub death_counts: Vec<u64>,
+    pub entries: Vec<EntryTally>,
+    /// Deaths by entry, then by cause.
+    pub causes: Vec<u64>,
+    /// By rule, and by counter.
+    pub changes: Vec<u64>,
+    pub counters: Vec<u64>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct EntryTally {
+    pub members: Moments,
+    pub deaths: Ratio,
+    pub knockouts: Ratio,
+    pub dealt: Ratio,
+    pub taken: Ratio,
+    /// By what is followed, then by unit.
+    pub lives: Vec<LifeTally>,
+}
+
+impl CellTally {
+    pub(super) fn new(plan: &Plan) -> Self {
+        Self { entries: vec![EntryTally::default(); plan.entries.len()], ..Self::default() }
+    }
+
+    /// Adds what one trial did to each entry. `lives` is room to work in.
+    #[inline]
+    pub(super) fn add_trial(&mut self, plan: &Plan, ledger: &Ledger, lives: &mut Vec<(Span, bool)>) {
+        for (tally, score) in self.entries.iter_mut().zip(&ledger.entries) {
+            tally.members.add(score.present);
+            tally.deaths.add(score.deaths, score.present);
+            tally.dealt.add(score.dealt, score.present);
+            tally.taken.add(score.taken, score.present);
+            if score.knockouts != 0 {
+                tally.knockouts.add(score.knockouts, score.present);
+            }
+        }
+        if plan.follows_gear || plan.series.is_some() {
+            self.add_lives(plan, ledger, lives);
+        }
+    }
+
+    fn add_lives(&mut self, plan: &Plan, ledger: &Ledger, lives: &mut Vec<(Span, bool)>) {
+        let levels = plan.series.as_ref().is_some_and(|series| series.terms.gain_levels);
+        for (tally, entry) in self.entries.iter_mut().zip(&plan.entries) {
+            let records = &ledger.creatures[entry.members.start + 1..entry.members.end + 1];
+            for (followed, name) in FOLLOWED.into_iter().enumerate() {
+                if records.first().is_none_or(|record| record.lives[followed] == Life::Unlived) {
+                    continue;
+                }
+                let counted = [name != "self", plan.series.is_some(), name == "self" && levels];
+                for unit in Unit::ALL.into_iter().filter(|unit| counted[*unit as usize]) {
+                    lives.clear();
+                    lives.extend(records.iter().filter_map(|record| match record.lives[followed] {
+                        Life::Closed { ruined, attacks, fights } => Some((
+                            [attacks, fights, Span { reached: record.level as u32, outlived: true }]
+                                [unit as usize],
+                            ruined,
+                        )),
+                        _ => None,
+                    }));
+                    grown(&mut tally.lives, followed * Unit::ALL.len() + unit as usize).add(lives);
+                }
+            }
+        }
+    }
+
+    pub(super) fn add_death_counts(&mut self, deaths: &[i64]) {
+        deaths.iter().for_each(|deaths| *grown(&mut self.death_counts, *deaths as usize) += 1);
+    }
+
+    /// Takes in the counts that a ledger has kept over all its trials.
+    pub(super) fn add_ledger(&mut self, plan: &Plan, ledger: &Ledger) {
+        add_all(&mut self.causes, &ledger.causes);
+        add_all(&mut self.changes, &ledger.changes);
+        add_all(&mut self.counters, &ledger.counters);
+        for (rules, count) in plan.quiet_changes.iter().zip(&ledger.quiet) {
+            rules.iter().for_each(|rule| self.changes[*rule] += count);
+        }
+    }
+}
+
+impl AddAssign<&EntryTally> for EntryTally {
+    fn add_assign(&mut self, other: &Self) {
+        self.members += &other.members;
+        self.deaths += &other.deaths;
+        self.knockouts += &other.knockouts;
+        self.dealt += &other.dealt;
+        self.taken += &other.taken;
+        add_all(&mut self.lives, &other.lives);
+    }
+}
+
+impl AddAssign<&CellTally> for CellTally {
+    fn add_assign(&mut self, other: &Self) {
+        add_all(&mut self.measures, &other.measures);
+        add_all(&mut self.death_counts, &other.death_counts);
+        add_all(&mut self.entries, &other.entries);
+        add_all(&mut self.causes, &other.causes);
+        add_all(&mut self.changes, &other.changes);
+        add_all(&mut self.counters, &other.counters);
+    }
+}

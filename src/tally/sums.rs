@@ -1,0 +1,68 @@
+//! The sums from which means and their intervals follow.
+
+use std::ops::AddAssign;
+
+/// A number's sum over trials, and the sum of its squares.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Moments {
+    pub sum: i128,
+    pub squares: i128,
+}
+
+/// For a total over the members of an entry: its moments, and its sum of products with their number.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Ratio {
+    pub total: Moments,
+    pub products: i128,
+}
+
+impl Moments {
+    #[inline(always)]
+    pub fn add(&mut self, value: i64) {
+        self.sum += i128::from(value);
+        self.squares += i128::from(value) * i128::from(value);
+    }
+
+    pub fn of(values: impl Iterator<Item = i64>) -> Self {
+        let mut moments = Self::default();
+        values.for_each(|value| moments.add(value));
+        moments
+    }
+}
+
+impl Ratio {
+    #[inline(always)]
+    pub fn add(&mut self, total: i64, members: i64) {
+        self.total.add(total);
+        self.products += i128::from(total) * i128::from(members);
+    }
+}
+
+impl AddAssign<&Moments> for Moments {
+    fn add_assign(&mut self, other: &Self) {
+        self.sum += other.sum;
+        self.squares += other.squares;
+    }
+}
+
+impl AddAssign<&Ratio> for Ratio {
+    fn add_assign(&mut self, other: &Self) {
+        self.total += &other.total;
+        self.products += other.products;
+    }
+}
+
+/// Adds one list to another, item by item, growing it as needed.
+pub(super) fn add_all<T: Default + for<'a> AddAssign<&'a T>>(into: &mut Vec<T>, from: &[T]) {
+    into.resize_with(into.len().max(from.len()), T::default);
+    into.iter_mut().zip(from).for_each(|(into, from)| *into += from);
+}
+
+/// The item at `index`, growing the list as needed.
+#[inline]
+pub(super) fn grown<T: Default>(list: &mut Vec<T>, index: usize) -> &mut T {
+    if index >= list.len() {
+        list.resize_with(index + 1, T::default);
+    }
+    &mut list[index]
+}

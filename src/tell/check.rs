@@ -1,0 +1,227 @@
+//! Everyone's resolved stats and the rules in force.
+
+use super::names::{armor_class, spoken};
+use crate::load::{ABILITIES, Applied, Attack, Bearer, Cell, Combatant, Event, Item, SAVE_KINDS, Study};
+use crate::plan::layout::{creature, item, slot};
+use crate::plan::{HitPoints, Plan};
+
+/// The baseline in full, and of each other variant what differs. A sweep is shown at its first point.
+pub(crate) fn check(study: &Study, plans: &[Plan]) -> String {
+    let mut lines = vec![study.title.clone()];
+    for sweep in &study.sweeps {
+        let paths: Vec<_> = sweep.paths.iter().map(|path| path.text.as_str()).collect();
+        let step = |step: &Vec<_>| step.iter().map(ToString::to_string).collect::<Vec<_>>().join(" and ");
+        lines.push(format!(
+            "Sweeps {} over {}.",
+            paths.join(" and "),
+            sweep.steps.iter().map(step).collect::<Vec<_>>().join(", ")
+        ));
+    }
+    if !study.sweeps.is_empty() {
+        lines.push("The first sweep point is shown; pin another with --set.".to_owned());
+    }
+    let mut baseline = Vec::new();
+    for (cell, plan) in study.cells.iter().zip(plans).step_by(study.cells.len() / study.variants.len()) {
+        let blocks = blocks(cell, plan);
+        let name = &study.variants[cell.variant];
+        lines.push(if cell.variant == 0 {
+            format!("\nVariant \"{name}\" (the baseline)")
+        } else {
+            format!("\nVariant \"{name}\", where it differs")
+        });
+        let differing: Vec<String> =
+            blocks.iter().filter(|block| !baseline.contains(*block)).cloned().collect();
+        lines.extend(
+            differing
+                .is_empty()
+                .then(|| "  Nowhere, at this sweep point.".to_owned())
+                .into_iter()
+                .chain(differing),
+        );
+        if cell.variant == 0 {
+            baseline = blocks;
+        }
+    }
+    lines.push(format!(
+        "\nThe scenario is valid: {}.",
+        super::names::counted(study.cells.len() as i32, "cell")
+    ));
+    lines.join("\n") + "\n"
+}
+
+fn blocks(cell: &Cell, plan: &Plan) -> Vec<String> {
+    let mut blocks = vec![format!("  Procedure: {}.", cell.assumptions().join("; "))];
+    let has_effect = |applied: &&Applied| {
+        let is_borne = plan.symbols.rules.iter().any(|rule| rule.name == applied.rule.name);
+        cell.named_rules.iter().any(|(name, _)| *name == applied.rule.name)
+            || (is_borne && (cell.series.is_some() || !applied.rule.is_only_for_series()))
+    };
+    let rules: Vec<String> = cell
+        .in_force
+        .iter()
+        .filter(has_effect)
+        .map(|applied| format!("\n    {}: {}", applied.label_in_full(), applied.rule.about))
+        .collect();
+    blocks.push(format!(
+        "  Rules in force:{}",
+        if rules.is_empty() { " none.".to_owned() } else { rules.concat() }
+    ));
+    for (side, label) in ["Party", "Monsters"].into_iter().enumerate() {
+        let roll: Vec<_> = cell.sides[side]
+            .iter()
+            .map(|who| format!("{} {}", who.count.as_ref().map_or("1", |count| &count.text), who.name))
+            .collect();
+        blocks.push(format!("  {label}: {}", roll.join(", ")));
+        blocks.extend(
+            cell.sides[side]
+                .iter()
+                .zip(plan.listed(side))
+                .map(|(who, entry)| stat_block(who, cell, plan, entry.profile)),
+        );
+    }
+    blocks
+}
+
+/// A combatant as the rules have made it.
+fn stat_block(who: &Combatant, cell: &Cell, plan: &Plan, profile: usize) -> String {
+    let (record, compiled) = (&plan.blanks[plan.blank(profile)..], &plan.profiles[profile]);
+    let hp = match &compiled.hit_points {
+        HitPoints::Simple(dice, hp) if dice.count == 0 => hp.to_string(),
+        HitPoints::Simple(dice, 0) => dice.to_string(),
+        HitPoints::Simple(dice, plus) => format!("{dice}{plus:+}"),
+        HitPoints::Worked(_) => {
+            who.hp.as_ref().map_or_else(|| who.hit_dice.to_string(), |hp| hp.text.clone())
+        }
+    };
+    let saves = match who.save_shifts {
+        [0, 0, 0, 0, 0] => record[creature::SAVE].to_string(),
+        shifts => SAVE_KINDS
+            .iter()
+            .zip(shifts)
+            .map(|((kind, _), shift)| format!("{kind} {}", record[creature::SAVE] + shift))
+            .collect::<Vec<_>>()
+            .join(" / "),
+    };
+    let rank = if who.tags.iter().any(|tag| tag == "character") {
+        format!("level {}", record[creature::LEVEL])
+    } else {
+        format!("HD {}", record[creature::HD])
+    };
+    let mut head = vec![
+        rank,
+        format!("hp {hp}"),
+        armor_class(record[creature::AAC]),
+        format!("attack {:+}", record[creature::ATTACK_BONUS]),
+    ];
+    head.extend(
+        (record[creature::DAMAGE_BONUS] != 0).then(|| format!("damage {:+}", record[creature::DAMAGE_BONUS])),
+    );
+    head.extend([format!("save {saves}"), format!("move {}", record[creature::MOVE])]);
+    head.extend(
+        (cell.combat.morale && compiled.side != 0).then(|| format!("morale {}", record[creature::MORALE])),
+    );
+    head.extend((record[creature::BACK_RANK] != 0).then(|| "back rank".to_owned()));
+    let gear = |place: usize, gear: &Item| {
+        let stats = &record[plan.layout.slot(place)..];
+        let (bonus, damage) = (stats[item::BONUS], stats[item::DAMAGE_BONUS]);
+        let mut parts = match &gear.attack {
+            Some(attack) => attack_parts(attack, bonus, damage),
+            None => vec![format!("{bonus:+}")],
+        };
+        parts.extend((gear.quality != 0 && plan.symbols.ruins).then(|| format!("quality {}", gear.quality)));
+        format!("{} ({})", gear.name, parts.join(", "))
+    };
+    let worn = [(slot::ARMOR, &who.armor), (slot::SHIELD, &who.shield)]
+        .into_iter()
+        .filter_map(|(place, item)| Some(gear(place, item.as_ref()?)));
+    let own = |applied: &&Applied| {
+        applied.rule.attached || !cell.in_force.iter().any(|general| general.label() == applied.label())
+    };
+    let special =
+        who.rules.iter().filter(|applied| applied.copies.is_none()).filter(own).map(|applied| match applied
+            .bearer
+        {
+            Bearer::Attack(index) => format!("{} on its {}", applied.label(), who.attacks[index].name),
+            Bearer::Weapon(index) => format!("{} on its {}", applied.label(), who.weapons[index].name),
+            _ => applied.label(),
+        });
+    let stock = |pack: bool| {
+        let held = who.rules.iter().filter(|applied| {
+            applied.copies.is_some_and(|copies| copies > 0) && (applied.bearer == Bearer::Pack) == pack
+        });
+        held.map(|applied| {
+            spoken(&applied.rule.name)
+                + &applied
+                    .copies
+                    .filter(|copies| *copies > 1)
+                    .map_or(String::new(), |copies| format!(" x{copies}"))
+        })
+        .collect()
+    };
+    let scores = ABILITIES
+        .iter()
+        .zip(&who.abilities)
+        .filter_map(|(name, score)| Some(format!("{name} {}", score.as_ref()?.text)));
+    let later = compiled.programs[Event::Create as usize]
+        .iter()
+        .chain(&compiled.programs[Event::HitPoints as usize])
+        .map(|handler| plan.symbols.rules[handler.rule].name.clone());
+    let lists: [(&str, Vec<String>); 10] = [
+        ("abilities", scores.collect()),
+        (
+            "weapons",
+            (slot::FIRST_WEAPON..).zip(&who.weapons).map(|(place, weapon)| gear(place, weapon)).collect(),
+        ),
+        (
+            "attacks",
+            who.attacks
+                .iter()
+                .map(|attack| {
+                    format!("{} ({})", attack.name, attack_parts(attack, attack.to_hit, 0).join(", "))
+                })
+                .collect(),
+        ),
+        ("wears", worn.collect()),
+        ("harmed by", who.harmed_by.clone()),
+        ("special", special.collect()),
+        ("spells", stock(false)),
+        ("carries", stock(true)),
+        (
+            "tactics",
+            compiled
+                .tactics
+                .iter()
+                .map(|tactic| {
+                    tactic.action.map_or("attack".to_owned(), |action| spoken(&compiled.actions[action].name))
+                })
+                .collect(),
+        ),
+        ("changed further, fight by fight, by", later.collect()),
+    ];
+    let lists = lists
+        .into_iter()
+        .filter(|(_, list)| !list.is_empty())
+        .map(|(label, list)| format!("\n      {label}: {}", list.join(", ")));
+    format!("    {}: {}{}", who.name, head.join(", "), lists.collect::<String>())
+}
+
+fn attack_parts(attack: &Attack, to_hit: i32, damage: i32) -> Vec<String> {
+    let own_name = crate::input::names::fold(&attack.name);
+    let numbers = [
+        Some(attack.damage.text.clone()),
+        (damage != 0).then(|| format!("{damage:+} damage")),
+        (to_hit != 0).then(|| format!("{to_hit:+} to hit")),
+        (attack.count != 1).then(|| format!("{} a round", attack.count)),
+    ];
+    numbers
+        .into_iter()
+        .flatten()
+        .chain(
+            attack
+                .tags
+                .iter()
+                .filter(|tag| !own_name.contains(*tag) && *tag != "natural" || *tag == "silver")
+                .cloned(),
+        )
+        .collect()
+}

@@ -1,0 +1,321 @@
+//! Tells a fight as a referee would, with each roll and each rule that changed something.
+
+use super::names::{self, armor_class, counted, spoken};
+use crate::fight::{Note, Watcher};
+use crate::load::{Event, MONSTERS, PARTY, SIDES};
+use crate::plan::code::{Handler, var};
+use crate::plan::layout::{creature, outcome, status, world};
+use crate::plan::symbols::{cause, stream};
+use crate::plan::{Plan, vocabulary};
+
+pub(super) struct Narrator<'p> {
+    plan: &'p Plan,
+    pub lines: Vec<String>,
+    /// The line of the attack or action under way. What follows from it is set in beneath.
+    deed: Option<usize>,
+    /// Whether the last attack's roll was enough, before any rule had its say.
+    rolled_a_hit: bool,
+}
+
+impl Watcher for Narrator<'_> {
+    const WATCHING: bool = true;
+
+    fn note(&mut self, note: Note<'_>, cells: &[i32]) {
+        let plan = self.plan;
+        let name = |who| names::creature(plan, cells, who);
+        let now = |column| cells[plan.layout.world + column];
+        let rule = |rule: usize| &plan.symbols.rules[rule].name;
+        match note {
+            Note::Outing => {
+                self.heading(format!("=== Outing {}, day {} ===", now(world::OUTING), now(world::DAY) + 1))
+            }
+            Note::FightBegins => self.muster(cells),
+            Note::Joins { who } => {
+                self.say(format!("{} joins with {} hp.", name(who), cells[who + creature::HP]))
+            }
+            Note::Surprise { side, roll, chance } => {
+                let caught = if roll <= chance { "surprised" } else { "alert" };
+                self.say(format!(
+                    "Surprise for the {}: d6 {roll} against {chance} in 6, {caught}.",
+                    SIDES[side]
+                ));
+            }
+            Note::Round if now(world::ROUND) == 0 => self.heading("Surprise round".to_owned()),
+            Note::Round => {
+                let closing = if now(world::ROUND) <= plan.combat.missile_rounds { ", closing" } else { "" };
+                self.heading(format!("Round {}{closing}", now(world::ROUND)));
+            }
+            Note::Initiative { scores, rolled } => {
+                let dice = if rolled {
+                    format!("Initiative: party {}, monsters {}. ", scores[PARTY], scores[MONSTERS])
+                } else {
+                    String::new()
+                };
+                let order = ["The monsters act first.", "Both sides act at once.", "The party acts first."];
+                self.say(format!(
+                    "{dice}{}",
+                    order[(scores[PARTY] - scores[MONSTERS]).signum().wrapping_add(1) as usize]
+                ));
+            }
+            Note::Count { initiative } => self.say(format!(
+                "On initiative {initiative}{}:",
+                if now(world::SIMULTANEOUS) != 0 { ", all at once" } else { "" }
+            )),
+            Note::Declares { who, action } => {
+                self.say(format!("{} begins to cast {}.", name(who), spoken(action)))
+            }
+            Note::Acts { who, action, spell } => self.begin(format!(
+                "{} {} {}.",
+                name(who),
+                if spell { "casts" } else { "uses" },
+                spoken(action)
+            )),
+            Note::Spoiled { who, action } => {
+                self.say(format!("{}'s {} is spoiled, and lost.", name(who), spoken(action)))
+            }
+            Note::Helpless { who } => self.say(format!("{} cannot act.", name(who))),
+            Note::Aims { attacker, defender, with } => {
+                self.begin(format!("{} attacks {} ({with}).", name(attacker), name(defender)))
+            }
+            Note::AttackRoll { roll, bonus, aac } => {
+                self.rolled_a_hit = roll + bonus >= aac;
+                let sum = if bonus == 0 {
+                    String::new()
+                } else {
+                    format!(" {} {} = {}", if bonus < 0 { '-' } else { '+' }, bonus.abs(), roll + bonus)
+                };
+                self.extend(format!(
+                    ": d20 {roll}{sum} against {}, {}.",
+                    armor_class(aac),
+                    if self.rolled_a_hit { "a hit" } else { "a miss" }
+                ));
+            }
+            Note::DamageRoll { rolled, dice } if self.rolled_a_hit => {
+                self.extend(format!(" for {rolled} ({dice})."))
+            }
+            Note::DamageRoll { rolled, dice } => self.say(format!("It hits for {rolled} ({dice}).")),
+            Note::Wound { who, amount } => {
+                self.say(format!("{} takes {amount}, and has {} hp.", name(who), cells[who + creature::HP]))
+            }
+            Note::AttackOver => self.deed = None,
+            Note::Healed { who, amount } => {
+                self.say(format!("{} heals {amount}, and has {} hp.", name(who), cells[who + creature::HP]))
+            }
+            Note::Save { who, rule: by, roll, bonus, needs } => {
+                let bonus_text = if bonus == 0 { String::new() } else { format!(" {bonus:+}") };
+                let result = if roll + bonus >= needs { "saves" } else { "fails" };
+                self.say(format!(
+                    "[{}] {} needs {needs} to save: d20 {roll}{bonus_text}, and {result}.",
+                    rule(by),
+                    name(who)
+                ));
+            }
+            Note::Status { who, was, cause } => {
+                self.status(&name(who), was, cells[who + creature::STATUS], cause)
+            }
+            Note::Condition { who, condition, rounds } => {
+                let time =
+                    rounds.map_or(String::new(), |rounds| format!(" for {}", counted(rounds, "round")));
+                self.say(format!(
+                    "{} is {}{time}.",
+                    name(who),
+                    spoken(&plan.symbols.conditions[condition].name)
+                ));
+            }
+            Note::ConditionEnds { who, condition } => self.say(format!(
+                "{} is no longer {}.",
+                name(who),
+                spoken(&plan.symbols.conditions[condition].name)
+            )),
+            Note::SwitchesSides { who } => self.say(format!(
+                "{} now fights for the {}.",
+                name(who),
+                SIDES[cells[who + creature::SIDE] as usize - 1]
+            )),
+            Note::Item { item, rule: by, ruined } => {
+                self.say(format!(
+                    "[{}] {} is {}.",
+                    rule(by),
+                    names::item(plan, cells, item),
+                    if ruined { "ruined" } else { "as new" }
+                ));
+            }
+            Note::Rolled { rule: by, roll, total } if by >= stream::NAMES.len() => {
+                self.say(format!("[{}] rolls {roll}: {total}.", rule(by)))
+            }
+            Note::Rolled { .. } => {}
+            Note::Changed { handler, variable, old, new, me } => {
+                let change = self.change(handler, variable, (old, new), &name(me), cells);
+                self.say(format!("[{}] {change}.", rule(handler.rule)));
+            }
+            Note::Stored { rule: by, at, column, old } => {
+                self.say(format!(
+                    "[{}] {} goes from {old} to {}.",
+                    rule(by),
+                    names::cell(plan, cells, at, column),
+                    cells[at + column.index]
+                ));
+            }
+            Note::Says { who, rule: by, words } => {
+                self.say(format!("[{}] {} {}.", rule(by), name(who), plan.symbols.sayings[words]))
+            }
+            Note::Spends { rule: by, copper } => {
+                self.say(format!(
+                    "[{}] The party pays {} gp, and has {} gp.",
+                    rule(by),
+                    f64::from(copper) / 100.0,
+                    f64::from(now(world::PURSE)) / 100.0
+                ));
+            }
+            Note::Morale { roll } => self.say(format!("The monsters test their morale: 2d6 {roll}.")),
+            Note::Retreats => {
+                self.say("The party retreats, and the monsters strike at their backs.".to_owned())
+            }
+            Note::FightEnds => {
+                let result = match now(world::OUTCOME) {
+                    outcome::WIN => "The party wins",
+                    outcome::LOSS => "The party loses",
+                    outcome::RETREAT => "The party gets away",
+                    _ => "It is a stalemate",
+                };
+                self.heading(format!("{result} after {}.", counted(now(world::ROUND), "round")));
+            }
+            Note::Award { who, xp } if xp != 0 => {
+                self.say(format!("{} gains {xp} XP, and has {}.", name(who), cells[who + creature::XP]))
+            }
+            Note::Treasure { gold } if gold != 0 => self.say(format!("The party finds {gold} gp.")),
+            Note::Award { .. } | Note::Treasure { .. } => {}
+            Note::TurnsBack => self.say("The outing ends here.".to_owned()),
+            Note::Downtime { days } => self.heading(format!("Downtime, {}", counted(days, "day"))),
+            Note::Level { who } => self.say(format!(
+                "{} reaches level {}, with {} hp.",
+                name(who),
+                cells[who + creature::LEVEL],
+                cells[who + creature::MAX_HP]
+            )),
+        }
+    }
+}
+
+impl<'p> Narrator<'p> {
+    pub fn new(plan: &'p Plan) -> Self {
+        Self { plan, lines: Vec::new(), deed: None, rolled_a_hit: false }
+    }
+
+    fn heading(&mut self, text: String) {
+        self.deed = None;
+        self.lines.extend([String::new(), text]);
+    }
+
+    fn say(&mut self, text: String) {
+        self.lines.push(format!("{}{text}", if self.deed.is_some() { "      " } else { "  " }));
+    }
+
+    fn begin(&mut self, text: String) {
+        self.deed = Some(self.lines.len());
+        self.lines.push(format!("  {text}"));
+    }
+
+    /// Carries on the sentence of the attack under way.
+    fn extend(&mut self, text: String) {
+        if let Some(line) = self.deed.map(|deed| &mut self.lines[deed]) {
+            line.pop();
+            line.push_str(&text);
+        }
+    }
+
+    fn muster(&mut self, cells: &[i32]) {
+        let plan = self.plan;
+        self.heading(if plan.series.is_some() {
+            format!("--- Fight {} ---", cells[plan.layout.world + world::FIGHT])
+        } else {
+            "Hit points".to_owned()
+        });
+        for (side, label) in ["Party", "Monsters"].into_iter().enumerate() {
+            let members = plan
+                .listed(side)
+                .flat_map(|entry| entry.members.clone())
+                .map(|index| plan.layout.creature(index));
+            let describe = |who: usize| {
+                let (hp, most) = (cells[who + creature::HP], cells[who + creature::MAX_HP]);
+                let state = match cells[who + creature::STATUS] {
+                    status::ABSENT | status::DEAD => return None,
+                    status::STANDING if hp == most => format!("{hp} hp"),
+                    status::STANDING => format!("{hp} of {most} hp"),
+                    _ => "out of action".to_owned(),
+                };
+                Some(format!("{} ({state})", names::creature(plan, cells, who)))
+            };
+            self.say(format!("{label}: {}.", members.filter_map(describe).collect::<Vec<_>>().join(", ")));
+        }
+    }
+
+    fn status(&mut self, name: &str, was: i32, now: i32, why: usize) {
+        self.say(match (now, why) {
+            (status::DEAD, cause::DAMAGE) => format!("{name} is slain."),
+            (status::DEAD, cause::DEFEAT) => format!("{name} is left to the monsters, and dies."),
+            (status::DEAD, _) => format!("{name} dies ({}).", spoken(&self.plan.symbols.causes[why])),
+            (status::UNCONSCIOUS, _) => format!("{name} falls unconscious."),
+            (status::FLED, _) => format!("{name} leaves the fight."),
+            (status::OUT, _) if was == status::STANDING => format!("{name} is out of the fight."),
+            (status::OUT, _) => format!("{name} comes round, but is helpless."),
+            _ => format!("{name} is back on their feet."),
+        });
+    }
+
+    fn change(
+        &self,
+        handler: &Handler,
+        variable: usize,
+        (old, new): (i32, i32),
+        me: &str,
+        cells: &[i32],
+    ) -> String {
+        match (variable, handler.event) {
+            (var::CANCELLED, Some(Event::Affected)) => format!("{me} is not affected"),
+            (var::CANCELLED, Some(Event::ZeroHp)) => format!("{me} does not fall"),
+            (var::CANCELLED, Some(Event::Turn)) => format!("{me} loses the turn"),
+            (var::CANCELLED, Some(Event::Action)) => "It comes to nothing".to_owned(),
+            (var::CANCELLED, Some(Event::Prepare)) => format!("{me} regains no spells"),
+            (var::CANCELLED, Some(Event::Damage | Event::DamageDealt)) => format!(
+                "The blow does nothing{}",
+                if handler.me == var::DEFENDER { format!(" to {me}") } else { String::new() }
+            ),
+            (var::CANCELLED, Some(Event::Target | Event::Targeted)) => format!(
+                "An attack {} {me} is not made",
+                if handler.me == var::DEFENDER { "on" } else { "by" }
+            ),
+            (var::CANCELLED, _) => "The attack is not made".to_owned(),
+            (var::DEFENDER, _) => format!(
+                "The next attack turns from {} to {}",
+                names::creature(self.plan, cells, old as usize),
+                names::creature(self.plan, cells, new as usize)
+            ),
+            (var::TO_HIT, _) => format!("{:+} to hit", new - old),
+            (var::HIT, _) => format!("It counts as a {}", if new != 0 { "hit" } else { "miss" }),
+            (var::TAGS, _) => {
+                let added = self
+                    .plan
+                    .symbols
+                    .added_tags
+                    .iter()
+                    .enumerate()
+                    .filter(|(bit, _)| (new & !old) >> bit & 1 != 0);
+                format!(
+                    "The attack counts as {}",
+                    added.map(|(_, tag)| tag.as_str()).collect::<Vec<_>>().join(" and ")
+                )
+            }
+            (_, event) => {
+                let variables = event.map(vocabulary::variables).unwrap_or_default();
+                let what = variables
+                    .iter()
+                    .find(|known| known.slot == variable)
+                    .map_or(String::new(), |known| known.name.replace('_', " "));
+                let whose =
+                    if self.deed.is_some() && handler.floors { String::new() } else { format!("{me}: ") };
+                format!("{whose}{what} goes from {old} to {new}")
+            }
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! Runs one trial again with a narrator, and finds trials worth telling.
+
+use super::narrator::Narrator;
+use crate::fight::{Dice, Fight, Nobody, Random, Script};
+use crate::input::Error;
+use crate::plan::Plan;
+use crate::plan::layout::outcome;
+
+/// A kind of trial to look for.
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+pub(crate) enum Sought {
+    /// The first in which the whole party dies
+    Tpk,
+    /// The first that the party wins
+    Win,
+    /// The first that the party loses
+    Loss,
+    /// The first that ends in a stalemate
+    Stalemate,
+    /// The first from which the party retreats
+    Retreat,
+    /// The one with the most rounds
+    Longest,
+}
+
+/// The telling of a trial, which counts from 0, and the fault that cut it short, if any.
+pub(crate) fn replay(plan: &Plan, seed: u64, trial: u64) -> (String, Option<Error>) {
+    let mut dice = Random::new(plan, seed);
+    dice.start_trial(trial);
+    let (telling, fault, _) = tell(plan, dice);
+    (telling, fault)
+}
+
+/// The telling of a trial with written dice, and what went wrong with them or with a rule, if anything.
+pub(crate) fn play(plan: &Plan, script: Script) -> (String, Option<Error>) {
+    let (telling, fault, script) = tell(plan, script);
+    (telling, script.error.clone().or(fault).or(script.finish().err()))
+}
+
+fn tell<D: Dice>(plan: &Plan, dice: D) -> (String, Option<Error>, D) {
+    let mut fight = Fight::new(plan, dice, Narrator::new(plan));
+    fight.trial();
+    crate::tally::measure(plan, &mut fight, |_| {});
+    (fight.watcher.lines.join("\n") + "\n", fight.fault.map(|fault| fault.to_error(plan)), fight.dice)
+}
+
+/// Looks through the first `trials`. One in which a rule goes wrong ends the search, and is the one found.
+pub(crate) fn find(plan: &Plan, seed: u64, trials: u64, sought: Sought) -> Option<u64> {
+    let mut fight = Fight::new(plan, Random::new(plan, seed), Nobody);
+    let mut longest = None;
+    for trial in 0..trials {
+        fight.dice.start_trial(trial);
+        fight.trial();
+        let result = fight.ledger.trial;
+        let fits = match sought {
+            Sought::Tpk => result.wiped_out,
+            Sought::Win => result.outcome == outcome::WIN,
+            Sought::Loss => result.outcome == outcome::LOSS,
+            Sought::Stalemate => result.outcome == outcome::STALEMATE,
+            Sought::Retreat => result.outcome == outcome::RETREAT,
+            Sought::Longest => {
+                longest = longest.max(Some((result.rounds, std::cmp::Reverse(trial))));
+                false
+            }
+        };
+        if fits || fight.fault.is_some() {
+            return Some(trial);
+        }
+    }
+    longest.map(|(_, trial)| trial.0)
+}

@@ -1,0 +1,4 @@
+//! The tests that use hitdice from outside, in one program so that they link once.
+
+mod cases;
+mod support;
