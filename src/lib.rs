@@ -12,6 +12,7 @@
 //! # Ok::<(), hitdice::Error>(())
 //! ```
 
+mod annotate;
 mod cli;
 mod estimate;
 mod fight;
@@ -23,6 +24,7 @@ mod plan;
 mod report;
 mod run;
 mod scenario;
+mod shard;
 mod tally;
 mod tell;
 

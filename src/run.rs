@@ -84,7 +84,9 @@ impl Prepared {
     }
 
     pub fn run(&self, control: Control<'_>) -> Result<Results> {
-        Ok(self.results(&self.tally(0..self.fights(), control)?))
+        let mut results = self.results(&self.tally(0..self.fights(), control)?);
+        results.planned = Some(self.fights()).filter(|planned| results.trials < *planned);
+        Ok(results)
     }
 
     /// The flags that pick out one trial of one cell.

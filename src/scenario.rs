@@ -40,7 +40,12 @@ impl Scenario {
 
     /// Checks the scenario and runs every cell of it.
     pub fn run(&self) -> Result<Results, Error> {
-        on_threads(self.threads, || Prepared::new(&self.documents)?.run(Control::NONE))
+        on_threads(self.threads, || {
+            let prepared = Prepared::new(&self.documents)?;
+            let mut results = prepared.run(Control::NONE)?;
+            prepared.annotate(&mut results, &self.documents, &[], true);
+            Ok(results)
+        })
     }
 }
 

@@ -23,8 +23,10 @@ pub(super) struct Arguments {
 
 #[derive(Subcommand)]
 pub(super) enum Command {
-    /// Run a scenario, print its findings, and write its CSV files and charts
+    /// Run a scenario, print its findings, and write its report, CSV files and charts
     Run(super::run::RunArguments),
+    /// Join the shards of a run, and write what a single run would
+    Merge(super::shards::MergeArguments),
     /// Check a scenario, and print everyone's stats and the rules in force
     Check(ScenarioArguments),
     /// Tell one fight blow by blow

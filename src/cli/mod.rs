@@ -2,8 +2,11 @@
 
 mod arguments;
 mod console;
+mod interrupt;
+mod output;
 mod replay;
 mod run;
+mod shards;
 
 use std::process::ExitCode;
 
@@ -19,6 +22,7 @@ pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let console = Console::new(arguments.quiet);
     match on_threads(arguments.threads.map(usize::from), || dispatch(&arguments.command, &console)) {
+        Ok(()) if interrupt::happened() => ExitCode::from(interrupt::STATUS),
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             console.complain(&error.to_string());
@@ -30,6 +34,7 @@ pub fn main() -> ExitCode {
 fn dispatch(command: &Command, console: &Console) -> Result<()> {
     match command {
         Command::Run(arguments) => run::run(arguments, console),
+        Command::Merge(arguments) => shards::merge(arguments, console),
         Command::Replay(arguments) => replay::replay(arguments, console),
         Command::Check(scenario) => {
             let prepared = Prepared::new(&scenario.open()?)?;

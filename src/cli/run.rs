@@ -1,14 +1,13 @@
 //! `hitdice run`.
 
-use std::path::{Path, PathBuf};
-
 use clap::Args;
 
-use super::Console;
 use super::arguments::ScenarioArguments;
-use crate::input::{Error, Result};
-use crate::report;
+use super::output::OutputArguments;
+use super::{Console, interrupt, shards};
+use crate::input::Result;
 use crate::run::{Control, Prepared};
+use crate::shard::Part;
 
 #[derive(Args)]
 #[command(
@@ -17,28 +16,27 @@ use crate::run::{Control, Prepared};
 pub(super) struct RunArguments {
     #[command(flatten)]
     scenario: ScenarioArguments,
-    /// The folder for the results [default: output/<the scenario's name>]
-    #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
-    /// Write only the CSV files
-    #[arg(long)]
-    no_charts: bool,
+    #[command(flatten)]
+    output: OutputArguments,
+    /// Run only share I of N, and save its tallies for `hitdice merge`
+    #[arg(long, value_name = "I/N", conflicts_with = "open")]
+    shard: Option<Part>,
 }
 
 pub(super) fn run(arguments: &RunArguments, console: &Console) -> Result<()> {
+    if let Some(part) = arguments.shard {
+        return shards::run(part, &arguments.scenario, &arguments.output, console);
+    }
     let documents = arguments.scenario.open()?;
     let prepared = Prepared::new(&documents)?;
     console.warn(&prepared.outline.warnings);
+    let stop = interrupt::watch();
+    let folder = arguments.output.claim(&documents, &prepared.outline)?;
     let bar = console.progress(prepared.fights());
-    let results = prepared.run(Control { progress: &|trials| bar.inc(trials), ..Control::NONE });
+    let results = prepared.run(Control { progress: &|trials| bar.inc(trials), stop });
     bar.finish_and_clear();
-    let results = results?;
+    let mut results = results?;
     console.warn(&results.warnings[prepared.outline.warnings.len()..]);
-    // The findings are printed first, so that a failure to save does not lose them.
-    let printed = console.print(&results.to_string());
-    let folder = arguments.out.clone().unwrap_or_else(|| Path::new("output").join(&documents.name));
-    let files = if arguments.no_charts { report::sheets(&results) } else { report::files(&results) };
-    files.and_then(|files| report::save(&folder, &files)).map_err(Error::failure)?;
-    console.note(&format!("\nThe results are in {}", folder.display()));
-    printed
+    prepared.annotate(&mut results, &documents, &[], !arguments.output.no_charts);
+    arguments.output.deliver(&results, folder, console)
 }

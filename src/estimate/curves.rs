@@ -6,6 +6,7 @@ use super::{Curve, CurveStep, interval};
 use crate::fight::FOLLOWED;
 use crate::load::SIDES;
 use crate::plan::Plan;
+use crate::plan::layout::creature;
 use crate::tally::{LifeTally, Moments, Ratio, Tallies, Unit};
 
 /// Each cell's curves. Like curves run to the furthest step that any cell reached.
@@ -23,20 +24,24 @@ pub(super) fn curves(plans: &[Plan], tallies: &Tallies) -> Vec<Vec<Curve>> {
         *steps = life.furthest.max(*steps);
         *ruined |= life.departures.iter().any(|departures| departures.ruined > 0);
     }
-    let curve = |(key, life): ((usize, &String, usize), &LifeTally)| {
+    let curve = |cell: usize, (key, life): ((usize, &String, usize), &LifeTally)| {
         let ((side, name, kind), (steps, ruined)) = (key, furthest[&key]);
         let (item, unit) =
             (FOLLOWED[kind / Unit::ALL.len()], ["attacks", "fights", "levels"][kind % Unit::ALL.len()]);
+        let plan = &plans[cell];
+        let entry = plan.entries.iter().find(|entry| (entry.side, &entry.name) == (side, name));
+        let level = entry.map_or(0, |entry| plan.blanks[plan.blank(entry.profile) + creature::LEVEL]);
         // Most shields have no quality and cannot wear.
         (ruined || item != "shield").then(|| Curve {
             side: SIDES[side],
             combatant: name.clone(),
             item,
             unit,
+            first: if unit == "levels" { level.clamp(0, steps as i32) as usize } else { 0 },
             steps: follow(life, steps, tallies.trials as f64),
         })
     };
-    (0..plans.len()).map(|cell| lives(cell).filter_map(curve).collect()).collect()
+    (0..plans.len()).map(|cell| lives(cell).filter_map(|life| curve(cell, life)).collect()).collect()
 }
 
 fn follow(life: &LifeTally, furthest: u32, trials: f64) -> Vec<CurveStep> {

@@ -1,5 +1,6 @@
 //! Turns integer tallies into figures with 95% intervals.
 
+mod background;
 mod curves;
 mod figures;
 mod interval;
@@ -8,6 +9,7 @@ mod outline;
 mod results;
 mod view;
 
+pub(crate) use background::{Background, RuleText, Sample};
 pub(crate) use metric::{Extra, Metric};
 pub(crate) use results::*;
 pub use results::{Estimate, Results};

@@ -1,6 +1,6 @@
 //! What a run found: the figures that reports are made from.
 
-use super::{Extra, Metric};
+use super::{Background, Extra, Metric};
 
 /// A figure and its 95% interval.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,10 +23,15 @@ pub struct Results {
     pub(crate) trials: u64,
     /// Each trial is a series of fights: a win means that all were won, and means are totals over it.
     pub(crate) series: bool,
+    /// Solved and not sampled: there are no trials, and only `metrics` and `comparisons` are filled in.
+    pub(crate) exact: bool,
     /// The measure that findings and charts lead with.
     pub(crate) headline: Metric,
     /// The measures that follow those of `Metric::ALL`.
     pub(crate) extras: Vec<Extra>,
+    /// How many trials were meant, if the run was stopped short of them.
+    pub(crate) planned: Option<u64>,
+    pub(crate) background: Background,
     /// The first is the baseline.
     pub(crate) variants: Vec<String>,
     pub(crate) axes: Vec<Axis>,
@@ -112,7 +117,9 @@ pub(crate) struct Curve {
     pub item: &'static str,
     /// `attacks`, `fights` or `levels`.
     pub unit: &'static str,
-    /// Indexed by the number of attacks or fights, from 0.
+    /// The step at which all begin: 0, or their first level.
+    pub first: usize,
+    /// Indexed by the number of attacks or fights, or by the level reached, from 0.
     pub steps: Vec<CurveStep>,
 }
 

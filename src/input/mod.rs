@@ -1,5 +1,6 @@
 //! What users type: files read into values that remember where they were written, and errors that point there.
 
+pub(crate) mod disk;
 mod error;
 pub(crate) mod names;
 mod node;

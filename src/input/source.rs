@@ -1,7 +1,6 @@
 //! Source text and places in it.
 
 use std::fmt;
-use std::io::Read;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
@@ -38,9 +37,7 @@ impl Source {
 }
 
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    std::fs::File::open(path)
-        .and_then(|file| file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes))
+    let bytes = super::disk::read(path, limits::FILE_BYTES + 1)
         .map_err(|cause| Error::input(format!("cannot read {}: {cause}", path.display())))?;
     if bytes.len() as u64 > limits::FILE_BYTES {
         let limit = limits::FILE_BYTES >> 20;

@@ -14,7 +14,7 @@ pub(crate) struct Beside(BTreeMap<String, (PathBuf, OnceLock<Result<Arc<Rule>>>)
 
 impl Beside {
     pub fn add_folder(&mut self, folder: PathBuf) {
-        let files = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|file| file.path());
+        let files = crate::input::disk::list(&folder).into_iter();
         for path in files.filter(|path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml")))
         {
             let name = names::fold(&path.file_stem().unwrap_or_default().to_string_lossy());

@@ -18,6 +18,10 @@ pub(super) const HEAD_KEYS: [&str; 9] =
 pub(crate) struct Documents {
     /// The file's name without its ending.
     pub name: String,
+    /// The scenario as it was asked for.
+    pub path: PathBuf,
+    /// Each override as it was given: its flag, and `PATH=VALUE`.
+    pub overrides: Vec<(String, String)>,
     /// The start of the scenario's own file.
     pub place: Place,
     /// Each file after those that it extends.
@@ -36,7 +40,7 @@ impl Documents {
     /// Opens a file, or else the shipped study of that name.
     pub fn open(path: &FilePath) -> Result<Self> {
         let name = path.file_stem().map_or("scenario".into(), |stem| stem.to_string_lossy());
-        Self::gather(&name, find(path, Some(FilePath::new("")), None)?)
+        Ok(Self { path: path.to_owned(), ..Self::gather(&name, find(path, Some(FilePath::new("")), None)?)? })
     }
 
     pub fn from_text(name: &str, text: &str) -> Result<Self> {
@@ -46,6 +50,7 @@ impl Documents {
     /// Adds a `PATH=VALUE` override. `flag` stands for its file in messages.
     pub fn set(&mut self, flag: &str, argument: &str) -> Result<()> {
         self.settings.push(parse_setting(flag, argument)?);
+        self.overrides.push((flag.to_owned(), argument.to_owned()));
         Ok(())
     }
 
@@ -53,7 +58,15 @@ impl Documents {
         let (mut files, mut beside) = (Vec::new(), Beside::default());
         let place = found.source.place(0..0);
         read_with_parents(found, &mut files, &mut beside, &mut 0)?;
-        Ok(Self { name: name.to_owned(), place, files, beside: Arc::new(beside), settings: Vec::new() })
+        Ok(Self {
+            name: name.to_owned(),
+            path: name.into(),
+            overrides: Vec::new(),
+            place,
+            files,
+            beside: Arc::new(beside),
+            settings: Vec::new(),
+        })
     }
 }
 
@@ -91,7 +104,7 @@ fn find(name: &FilePath, folder: Option<&FilePath>, named_at: Option<&Place>) ->
     let on_disk = || {
         [path.clone(), path.with_added_extension("toml")]
             .into_iter()
-            .find(|path| path.exists() && !path.is_dir())
+            .find(|path| crate::input::disk::is_file(path))
     };
     let bare = name.parent().is_none_or(|parent| parent.as_os_str().is_empty());
     let stem = names::fold(&name.file_stem().unwrap_or_default().to_string_lossy());

@@ -32,6 +32,16 @@ pub(crate) fn studies() -> impl Iterator<Item = (String, Arc<Source>)> {
     STUDIES.files().filter(is_toml).map(|file| (stem(file), source("scenarios", file)))
 }
 
+/// Of all that is built in, whatever line ends it was checked out with.
+pub(crate) fn checksum() -> u32 {
+    let folders = [&RULES, &DATA, &STUDIES].into_iter().chain(DATA.dirs());
+    let sums = folders
+        .flat_map(Dir::files)
+        .filter(is_toml)
+        .map(|file| crc32fast::hash(source("", file).text.as_bytes()));
+    sums.fold(0, u32::wrapping_add)
+}
+
 fn is_toml(file: &&File<'_>) -> bool {
     file.path().extension().is_some_and(|extension| extension == "toml")
 }

@@ -54,7 +54,7 @@ fn contrast(study: &Study, effect: &Effect) -> String {
 fn single(study: &Study, effect: &Effect) -> String {
     let difference = change_in_full(study.results.headline, effect.difference, unit(study));
     if too_close(effect.difference) {
-        format!("too close to call; {} {difference}", measure(study))
+        format!("{}; {} {difference}", words::doubt(study.results), measure(study))
     } else {
         format!("{} {difference}, {}", measure(study), contrast(study, effect))
     }
@@ -62,11 +62,12 @@ fn single(study: &Study, effect: &Effect) -> String {
 
 fn swept(study: &Study, effects: &[(&[usize], Effect)]) -> Option<String> {
     let (metric, total) = (study.results.headline, effects.len());
+    let doubt = words::doubt(study.results);
     // The greatest effect is sought only among those that luck cannot explain.
     let (unclear, clear): (Vec<_>, Vec<_>) =
         effects.iter().copied().partition(|it| too_close(it.1.difference));
     let Some((_, (point, greatest))) = extremes(&clear, |it| it.1.difference.value.abs()) else {
-        return Some(format!("{} too close to call at all {total} settings", measure(study)));
+        return Some(format!("{} {doubt} at all {total} settings", measure(study)));
     };
     let (least, most) = extremes(effects, |it| it.1.difference.value)?;
     let [least, most] = [least, most].map(|it| change(metric, it.1.difference.value));
@@ -74,7 +75,7 @@ fn swept(study: &Study, effects: &[(&[usize], Effect)]) -> Option<String> {
     let (place, contrast) = (peak(study, effects, point, greatest), contrast(study, greatest));
     let mut sentence = format!("{} {range}{}{place} ({contrast})", measure(study), unit(study));
     let identical = unclear.iter().filter(|it| it.1.identical).count();
-    for (verdict, count) in [("identical", identical), ("too close to call", unclear.len() - identical)] {
+    for (verdict, count) in [("identical", identical), (doubt, unclear.len() - identical)] {
         if count > 0 {
             sentence += &format!("; {verdict} at {count} of {total} settings");
         }

@@ -90,10 +90,13 @@ pub(super) fn study(
     Results {
         title: "Can a party without silver beat a werewolf if Hit Dice count as damage reduction?".into(),
         seed: 1,
+        exact: false,
         extras: Vec::new(),
         trials,
         series: false,
         headline: Metric::Win,
+        planned: None,
+        background: Default::default(),
         variants: variants.iter().map(|name| name.to_string()).collect(),
         comparisons: (points.len()..cells.len()).map(compare).collect(),
         axes,
@@ -150,7 +153,14 @@ pub(super) fn curve(item: &'static str, unit: &'static str, last: usize, wear: f
         ended += left * ending;
         step
     };
-    Curve { side: "party", combatant: "Fighter".into(), item, unit, steps: (0..=last).map(step).collect() }
+    Curve {
+        side: "party",
+        combatant: "Fighter".into(),
+        item,
+        unit,
+        first: 0,
+        steps: (0..=last).map(step).collect(),
+    }
 }
 
 pub(super) fn weapon_survival() -> Results {

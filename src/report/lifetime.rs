@@ -1,10 +1,10 @@
 //! Reads survival curves: which are worth reporting, and how long things last.
 
 use super::dimension::Dimension;
-use super::number::share;
-use super::study::{Study, distinct, extremes, located};
+use super::number::{share, value};
+use super::study::{Study, distinct, extremes, located, spread};
 use super::words::clean;
-use crate::estimate::{CellResult, Curve, CurveStep};
+use crate::estimate::{CellResult, Curve, CurveStep, Metric};
 
 /// An `ended` share this small cannot be seen on a chart, and barely moves a median.
 pub(super) const SLIGHT: f64 = 0.005;
@@ -24,17 +24,31 @@ impl<'a> Subject<'a> {
         Self { side: curve.side, combatant: &curve.combatant, item: curve.item, unit: curve.unit }
     }
 
-    /// Those that are ever ruined: the curves of the others say nothing.
+    /// Those that are ever ruined, or gain a level: the curves of the others say nothing.
     pub fn all(cells: impl IntoIterator<Item = &'a CellResult>) -> Vec<Self> {
         let curves = cells.into_iter().flat_map(|cell| &cell.curves);
-        distinct(curves.filter(|curve| curve.steps.iter().any(|step| step.ruined > 0.0)).map(Self::of))
+        let telling = |curve: &&Curve| match curve.unit {
+            "levels" => curve.steps.len() > curve.first + 1,
+            _ => curve.steps.iter().any(|step| step.ruined > 0.0),
+        };
+        distinct(curves.filter(telling).map(Self::of))
+    }
+
+    /// Its curve is the share who reach each level.
+    pub fn climbs(self) -> bool {
+        self.unit == "levels"
+    }
+
+    /// The step at which it begins in `cell`.
+    pub fn first(self, cell: &CellResult) -> Option<usize> {
+        Some(cell.curves.iter().find(|curve| Subject::of(curve) == self)?.first)
     }
 
     /// Its curve in `cell`, less the cliff where a drill stops and all that is left ends at once.
     pub fn steps(self, cell: &CellResult) -> Option<&[CurveStep]> {
         let steps = &cell.curves.iter().find(|curve| Subject::of(curve) == self)?.steps;
         let cliff = steps.iter().position(|step| step.ended > SLIGHT);
-        let cliff = cliff.filter(|&at| at > 1 && steps[at].surviving.value <= 0.0);
+        let cliff = cliff.filter(|&at| at > 1 && !self.climbs() && steps[at].surviving.value <= 0.0);
         Some(&steps[..cliff.unwrap_or(steps.len())])
     }
 
@@ -81,6 +95,9 @@ pub(super) fn findings(study: &Study) -> Vec<String> {
         let unit = if study.results.series && !drill { "fights" } else { "attacks" };
         let subjects = Subject::all(cells.iter().copied());
         for &subject in &subjects {
+            // Where levels are gained, they say how a character fares.
+            let climber = subjects.contains(&Subject { unit: "levels", ..subject });
+            let unit = if climber { "levels" } else { unit };
             let elsewhere = subject.unit != unit && subjects.contains(&Subject { unit, ..subject });
             // Deaths in a single fight are in the table already.
             if elsewhere || (subject.item, subject.unit) == ("self", "attacks") {
@@ -89,8 +106,13 @@ pub(super) fn findings(study: &Study) -> Vec<String> {
             let curves: Vec<_> =
                 cells.iter().filter_map(|it| Some((&it.point[..], subject.steps(it)?))).collect();
             let dimensions = subject.dimensions(study);
-            let sentence = medians(subject, &curves, &dimensions)
-                .or_else(|| shares(subject, &curves, &dimensions, study.results.trials));
+            let sentence = if subject.climbs() {
+                let first = cells.iter().filter_map(|cell| subject.first(cell)).max().unwrap_or(0);
+                levels(first, &curves, &dimensions)
+            } else {
+                medians(subject, &curves, &dimensions)
+                    .or_else(|| shares(subject, &curves, &dimensions, study.results.trials))
+            };
             findings.extend(sentence.map(|it| format!("{}, {}: {it}.", study.name(variant), subject.name())));
         }
     }
@@ -103,6 +125,28 @@ pub(super) fn findings(study: &Study) -> Vec<String> {
 
 /// A sweep point and the curve there.
 type Located<'a> = (&'a [usize], &'a [CurveStep]);
+
+/// The shares who reach the level after `first`, the highest that anyone does, and one between.
+fn levels(first: usize, curves: &[Located], dimensions: &[Dimension]) -> Option<String> {
+    let top = curves.iter().map(|(_, steps)| steps.len().saturating_sub(1)).max()?.max(first + 1);
+    let clause = |level: usize| {
+        let reached = curves.iter().filter_map(|&(point, steps)| Some((point, steps.get(level)?.surviving)));
+        let reached: Vec<_> = reached.collect();
+        let (least, most) = extremes(&reached, |(_, share)| share.value)?;
+        let figures = [least, most].map(|it| (value(Metric::Win, it.1), it.0));
+        Some(if least.1.value == most.1.value {
+            format!("{} reach level {level}", figures[0].0)
+        } else {
+            format!("from {} reach level {level}", located(dimensions, figures).join(" to "))
+        })
+    };
+    let levels = spread(top - first, if curves.len() == 1 { 3 } else { 2 });
+    let clauses: Vec<_> = levels.into_iter().filter_map(|above| clause(first + 1 + above)).collect();
+    let cut_short = curves.iter().any(|(_, steps)| steps.last().is_some_and(|end| end.ended > SLIGHT));
+    let caveat =
+        if cut_short { "; some were still alive at a lower level when the series stopped" } else { "" };
+    (!clauses.is_empty()).then(|| clauses.join("; ") + caveat)
+}
 
 /// When half are ruined, unless so many ended first that this is not the item's own life.
 fn medians(subject: Subject, curves: &[Located], dimensions: &[Dimension]) -> Option<String> {

@@ -1,11 +1,13 @@
-//! Tables, findings, CSV files and charts.
+//! Tables, findings, CSV files, charts and the written report.
 
 mod chart;
 mod dimension;
+mod document;
 mod draw;
 mod findings;
 #[cfg(test)]
 mod fixture;
+mod json;
 mod lifetime;
 mod number;
 mod save;
@@ -17,8 +19,8 @@ mod tests;
 mod words;
 
 use crate::estimate::Results;
-pub(crate) use save::save;
-pub(crate) use sheets::files as sheets;
+pub(crate) use document::PAGE;
+pub(crate) use save::{Folder, RESULTS, save};
 use study::Study;
 
 /// The width that the printed report keeps within.
@@ -34,21 +36,38 @@ pub(crate) struct OutputFile {
 /// What `run` prints: the title, a table, the findings and the assumptions.
 pub(crate) fn text(results: &Results) -> String {
     let study = Study::new(results);
-    let findings = findings::outcomes(&study).into_iter().chain(lifetime::findings(&study));
     let blocks = [
-        paragraph(&results.title, ""),
+        paragraph(&words::title(results), ""),
         table::lines(&study),
-        findings.flat_map(|finding| paragraph(&format!("- {finding}"), "  ")).collect(),
+        findings(&study).iter().flat_map(|finding| paragraph(&format!("- {finding}"), "  ")).collect(),
         paragraph(&words::small_print(results), ""),
     ];
     let blocks = blocks.iter().filter(|lines| !lines.is_empty()).map(|lines| lines.join("\n") + "\n");
     blocks.collect::<Vec<_>>().join("\n")
 }
 
-/// The CSV files, then each chart as SVG and PNG.
+fn findings(study: &Study) -> Vec<String> {
+    [findings::outcomes(study), lifetime::findings(study)].concat()
+}
+
+/// The CSV files and `results.json`.
+pub(crate) fn data(results: &Results) -> Result<Vec<OutputFile>, String> {
+    Ok(sheets::files(results)?.into_iter().chain([json::file(&Study::new(results))]).collect())
+}
+
+/// The data, each chart as SVG and PNG, and the written report.
 pub(crate) fn files(results: &Results) -> Result<Vec<OutputFile>, String> {
-    let (sheets, charts) = rayon::join(|| sheets::files(results), || chart::files(&Study::new(results)));
-    Ok(sheets?.into_iter().chain(charts?).collect())
+    let study = Study::new(results);
+    let (data, charts) = rayon::join(|| data(results), || chart::files(&study));
+    let charts = charts?;
+    let written = document::files(&study, &charts);
+    Ok(data?.into_iter().chain(charts).chain(written).collect())
+}
+
+/// Whether a run with this outline could write a file of that name, as part of `files` or else of `data`.
+pub(crate) fn may_write(outline: &Results, name: &str, in_full: bool) -> bool {
+    let shown = || [PAGE, document::POST].contains(&name) || chart::may_be_named(outline, name);
+    name == json::NAME || sheets::SHEETS.iter().any(|sheet| sheet.0 == name) || (in_full && shown())
 }
 
 /// Wraps `text` for the terminal, with `indent` before every line but the first.

@@ -15,6 +15,11 @@ pub(super) fn too_close(difference: Estimate) -> bool {
     !(difference.low > 0.0 || difference.high < 0.0)
 }
 
+/// It has no interval to show.
+fn is_exact(estimate: Estimate) -> bool {
+    estimate.low == estimate.high
+}
+
 /// The fewest decimals, from `least` up, that keep `value` apart from zero.
 fn decimals_to_show(value: f64, least: usize) -> usize {
     if value.abs() < NOISE {
@@ -68,6 +73,7 @@ pub(super) fn field(value: f64) -> String {
 /// A rate of none or all of the trials, as its interval's open side, rounded outwards.
 fn bound(rate: Estimate) -> Option<String> {
     let (sign, gap) = match rate.value {
+        _ if is_exact(rate) => return None,
         ..=0.0 => ('<', rate.high * 100.0),
         1.0.. => ('>', (1.0 - rate.low) * 100.0),
         _ => return None,
@@ -94,6 +100,7 @@ pub(super) fn value(metric: Metric, estimate: Estimate) -> String {
 /// Like [`value`], but short enough for a narrow column or a heat map's cell.
 pub(super) fn brief(metric: Metric, estimate: Estimate) -> String {
     match metric.is_rate() {
+        true if is_exact(estimate) && estimate.value.fract() == 0.0 => value(metric, estimate),
         true if estimate.high < 0.001 => "<0.1%".into(),
         true if estimate.low > 0.999 => ">99.9%".into(),
         false if estimate.value > 0.0 && estimate.value < 0.005 => "<0.01".into(),
@@ -104,7 +111,11 @@ pub(super) fn brief(metric: Metric, estimate: Estimate) -> String {
 /// A figure and its interval, such as `57.1%` and `57.0 to 57.2`. A bound has no interval.
 pub(super) fn with_interval(metric: Metric, estimate: Estimate) -> (String, String) {
     let write = |value| digits(metric, value, precision(metric, estimate));
-    let interval = format!("{} to {}", write(estimate.low), write(estimate.high));
+    let interval = if is_exact(estimate) {
+        String::new()
+    } else {
+        format!("{} to {}", write(estimate.low), write(estimate.high))
+    };
     match bound(estimate) {
         _ if !metric.is_rate() => (write(estimate.value), interval),
         Some(bound) => (bound, String::new()),
@@ -134,6 +145,9 @@ pub(super) fn change(metric: Metric, difference: f64) -> String {
 /// A difference and its interval, with `unit` between them.
 pub(super) fn change_in_full(metric: Metric, difference: Estimate, unit: &str) -> String {
     let write = |value| change_to(metric, value, precision(metric, difference));
+    if is_exact(difference) {
+        return write(difference.value) + unit;
+    }
     format!("{}{unit} ({} to {})", write(difference.value), write(difference.low), write(difference.high))
 }
 

@@ -5,14 +5,15 @@ use super::study::distinct;
 use super::{OutputFile, words};
 use crate::estimate::{CellResult, Estimate, Results};
 
-pub(crate) fn files(results: &Results) -> Result<Vec<OutputFile>, String> {
-    let sheets: [(&str, Fill); 5] = [
-        ("summary.csv", summary),
-        ("comparison.csv", comparison),
-        ("combatants.csv", combatants),
-        ("survival.csv", survival),
-        ("rules.csv", rules),
-    ];
+pub(super) const SHEETS: [(&str, Fill); 5] = [
+    ("summary.csv", summary),
+    ("comparison.csv", comparison),
+    ("combatants.csv", combatants),
+    ("survival.csv", survival),
+    ("rules.csv", rules),
+];
+
+pub(super) fn files(results: &Results) -> Result<Vec<OutputFile>, String> {
     let file = |(name, fill): (&str, Fill)| {
         let mut sheet = Sheet { results, writer: csv::Writer::from_writer(Vec::new()) };
         let failed = |error: &dyn std::error::Error| format!("cannot make {name}: {error}");
@@ -22,13 +23,14 @@ pub(crate) fn files(results: &Results) -> Result<Vec<OutputFile>, String> {
             bytes: sheet.writer.into_inner().map_err(|error| failed(&error))?,
         })
     };
-    sheets.into_iter().map(file).collect()
+    // An exact solution has only the first two.
+    SHEETS.into_iter().take(if results.exact { 2 } else { SHEETS.len() }).map(file).collect()
 }
 
 type Fill = fn(&mut Sheet) -> csv::Result<()>;
 
 /// A file whose rows begin with the variant and the swept values.
-struct Sheet<'a> {
+pub(super) struct Sheet<'a> {
     results: &'a Results,
     writer: csv::Writer<Vec<u8>>,
 }
@@ -39,7 +41,8 @@ impl Sheet<'_> {
         for path in self.results.axes.iter().flat_map(|axis| &axis.paths) {
             self.writer.write_field(text(path))?;
         }
-        self.writer.write_record(names.into_iter().map(|name| text(name.as_ref())))
+        let names = names.into_iter().map(|name| text(name.as_ref()));
+        self.writer.write_record(names.chain(self.results.planned.map(|_| "partial".into())))
     }
 
     fn row(&mut self, cell: &CellResult, fields: impl IntoIterator<Item = String>) -> csv::Result<()> {
@@ -55,7 +58,7 @@ impl Sheet<'_> {
                 }?;
             }
         }
-        self.writer.write_record(fields)
+        self.writer.write_record(fields.into_iter().chain(self.results.planned.map(|_| "true".into())))
     }
 }
 

@@ -57,7 +57,7 @@ fn total_width(table: &[Column]) -> usize {
     table.iter().map(|column| column.width + GAP.len()).sum::<usize>().saturating_sub(GAP.len())
 }
 
-fn heading(results: &Results, metric: Metric) -> &str {
+pub(super) fn heading(results: &Results, metric: Metric) -> &str {
     match metric {
         Metric::Win => "win",
         Metric::Loss => "loss",

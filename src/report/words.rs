@@ -36,11 +36,36 @@ pub(super) fn metric(results: &Results, metric: Metric) -> String {
     if metric.is_rate() { name.into() } else { format!("{name} per {}", trial(results)) }
 }
 
-/// The sample size, the seed and the assumptions, which every report states.
-pub(super) fn small_print(results: &Results) -> String {
+pub(super) fn title(results: &Results) -> String {
+    format!("{}{}", if results.planned.is_some() { "PARTIAL: " } else { "" }, results.title)
+}
+
+pub(super) fn interruption(results: &Results) -> Option<String> {
+    let (done, planned) = (grouped(results.trials), grouped(results.planned?));
+    Some(format!(
+        "These results are partial: the run was stopped after {done} of {planned} {}.",
+        trials(results)
+    ))
+}
+
+/// What a difference is called if its interval holds zero.
+pub(super) fn doubt(results: &Results) -> &'static str {
+    if results.exact { "no different" } else { "too close to call" }
+}
+
+/// How the figures were come by.
+pub(super) fn sample(results: &Results) -> String {
+    if results.exact {
+        return "Exact figures, with no sampling.".to_owned();
+    }
     let unit = if results.trials == 1 { trial(results) } else { trials(results) };
     let each = if results.cells.len() > 1 { " for each result" } else { "" };
-    let sample = format!("{} {unit}{each}, seed {}, 95% intervals.", grouped(results.trials), results.seed);
+    format!("{} {unit}{each}, seed {}, 95% intervals.", grouped(results.trials), results.seed)
+}
+
+/// The sample size, the seed and the assumptions, which every report states.
+pub(super) fn small_print(results: &Results) -> String {
+    let sample = interruption(results).into_iter().chain([sample(results)]).collect::<Vec<_>>().join(" ");
     match results.assumptions.as_slice() {
         [] => sample,
         assumptions => format!("{sample} Assumes: {}.", assumptions.join("; ")),
@@ -52,13 +77,19 @@ pub(super) fn capitalized(text: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
-/// One line without the characters that would break an SVG or drive a terminal.
+/// It would break an SVG, drive a terminal or turn text around.
+fn unfit(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// One line without unfit characters.
 pub(super) fn clean(text: &str) -> String {
-    let unfit = |c: char| {
-        c.is_control()
-            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
-    };
     text.replace(unfit, " ").split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Text without unfit characters, laid out as it was.
+pub(super) fn clean_lines(text: &str) -> String {
+    text.replace(|c| unfit(c) && c != '\n' && c != '\t', " ")
 }
 
 /// The width of `text` in a terminal.

@@ -7,7 +7,7 @@ use super::{LifeTally, Moments, Ratio, Unit};
 use crate::fight::{FOLLOWED, Ledger, Life, Span};
 use crate::plan::Plan;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct CellTally {
     pub measures: Vec<Moments>,
     /// How many trials saw 0, 1, 2... of the party die.
@@ -20,7 +20,7 @@ pub(crate) struct CellTally {
     pub counters: Vec<u64>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct EntryTally {
     pub members: Moments,
     pub deaths: Ratio,

@@ -27,7 +27,7 @@ pub(crate) struct Pair {
     pub sweep: Option<usize>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Tallies {
     pub trials: u64,
     pub cells: Vec<CellTally>,

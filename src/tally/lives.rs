@@ -18,7 +18,7 @@ impl Unit {
 }
 
 /// One survival curve of one entry.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct LifeTally {
     /// How many had the item, trial by trial.
     pub members: Moments,
@@ -27,7 +27,7 @@ pub(crate) struct LifeTally {
     pub furthest: u32,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Departures {
     pub ruined: u64,
     pub ended: u64,

@@ -3,14 +3,14 @@
 use std::ops::AddAssign;
 
 /// A number's sum over trials, and the sum of its squares.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Moments {
     pub sum: i128,
     pub squares: i128,
 }
 
 /// For a total over the members of an entry: its moments, and its sum of products with their number.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Ratio {
     pub total: Moments,
     pub products: i128,

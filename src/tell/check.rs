@@ -5,8 +5,13 @@ use crate::load::{ABILITIES, Applied, Attack, Bearer, Cell, Combatant, Event, It
 use crate::plan::layout::{creature, item, slot};
 use crate::plan::{HitPoints, Plan};
 
-/// The baseline in full, and of each other variant what differs. A sweep is shown at its first point.
 pub(crate) fn check(study: &Study, plans: &[Plan]) -> String {
+    let cells = super::names::counted(study.cells.len() as i32, "cell");
+    format!("{}\n\nThe scenario is valid: {cells}.\n", stats(study, plans))
+}
+
+/// The baseline in full, and of each other variant what differs. A sweep is shown at its first point.
+pub(crate) fn stats(study: &Study, plans: &[Plan]) -> String {
     let mut lines = vec![study.title.clone()];
     for sweep in &study.sweeps {
         let paths: Vec<_> = sweep.paths.iter().map(|path| path.text.as_str()).collect();
@@ -42,11 +47,7 @@ pub(crate) fn check(study: &Study, plans: &[Plan]) -> String {
             baseline = blocks;
         }
     }
-    lines.push(format!(
-        "\nThe scenario is valid: {}.",
-        super::names::counted(study.cells.len() as i32, "cell")
-    ));
-    lines.join("\n") + "\n"
+    lines.join("\n")
 }
 
 fn blocks(cell: &Cell, plan: &Plan) -> Vec<String> {

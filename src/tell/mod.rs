@@ -4,6 +4,8 @@ mod check;
 mod names;
 mod narrator;
 mod replay;
+mod rules;
 
-pub(crate) use check::check;
+pub(crate) use check::{check, stats};
 pub(crate) use replay::{Sought, find, play, replay};
+pub(crate) use rules::rule_texts;

@@ -28,6 +28,16 @@ pub(super) struct Chart {
     pub canvas: Canvas,
 }
 
+/// Which charts there will be is known only after the fights.
+pub(super) fn may_be_named(outline: &crate::estimate::Results, file: &str) -> bool {
+    let Some((name, "svg" | "png")) = file.rsplit_once('.') else { return false };
+    let outcome = name.strip_suffix("-lines").unwrap_or(name);
+    match name.split('-').collect::<Vec<_>>()[..] {
+        ["deaths", "by", "count" | "cause"] | ["survival", _, "attacks" | "fights" | "levels"] => true,
+        _ => ["difference", "metric", outline.column(outline.headline)].contains(&outcome),
+    }
+}
+
 pub(super) fn all(study: &Study) -> Vec<Chart> {
     [outcomes::charts, deaths::charts, survival::charts].iter().flat_map(|charts| charts(study)).collect()
 }

@@ -84,7 +84,7 @@ impl<'a> View<'a> {
             None => vec![number::in_full(self.metric, total)],
             Some(effect) if effect.identical => vec!["identical".into()],
             Some(_) => {
-                let verdict = number::too_close(total).then(|| "too close to call".into());
+                let verdict = number::too_close(total).then(|| words::doubt(self.study.results).into());
                 [number::change_in_full(self.metric, total, "")].into_iter().chain(verdict).collect()
             }
         };
@@ -140,7 +140,9 @@ impl<'a> View<'a> {
         }
         let (label, unit) = self.axis();
         let y = Scale::around(&label, unit, lines::estimates(&panels));
-        slice.notes.push("Intervals are shaded, and may be thinner than the line.".into());
+        if !study.results.exact {
+            slice.notes.push("Intervals are shaded, and may be thinner than the line.".into());
+        }
         slice.notes.extend(lines::draw(&mut canvas, &panels, &x, &y));
         page::close(canvas, study.results, name, &slice.notes)
     }
@@ -150,7 +152,7 @@ impl<'a> View<'a> {
         let (value, figure) = match outcome.effect.filter(|_| self.difference) {
             None => (estimate.value, number::brief(self.metric, estimate)),
             Some(effect) if effect.identical => (0.0, "=".into()),
-            Some(_) if number::too_close(estimate) => (0.0, "?".into()),
+            Some(_) if number::too_close(estimate) && !self.study.results.exact => (0.0, "?".into()),
             Some(_) => (estimate.value, number::change(self.metric, estimate.value)),
         };
         Some(Tile { value, figure })
@@ -179,11 +181,15 @@ impl<'a> View<'a> {
         let mut canvas = page::open(study.results, &self.subtitle(&slice));
         let ramp = if self.difference { theme::DIVERGING } else { theme::BLUES };
         heat::draw(&mut canvas, &panels, [&x, &y], &scale, ramp);
-        slice.notes.push(if self.difference {
-            "“=” is identical to the baseline and “?” is too close to call. The intervals are in comparison.csv.".into()
-        } else {
-            "The intervals are in summary.csv.".into()
-        });
+        let note = match (self.difference, study.results.exact) {
+            (true, true) => "“=” is identical to the baseline.",
+            (true, false) => {
+                "“=” is identical to the baseline and “?” is too close to call. The intervals are in comparison.csv."
+            }
+            (false, true) => "",
+            (false, false) => "The intervals are in summary.csv.",
+        };
+        slice.notes.push(note.into());
         page::close(canvas, study.results, self.name(), &slice.notes)
     }
 }

@@ -22,7 +22,7 @@ pub(super) enum Swatch {
 pub(super) fn open(results: &Results, subtitle: &str) -> Canvas {
     let mut canvas = Canvas::default();
     canvas.bottom = 22.0;
-    paragraph(&mut canvas, &results.title, TITLE, 4);
+    paragraph(&mut canvas, &words::title(results), TITLE, 4);
     paragraph(&mut canvas, &words::capitalized(subtitle), SUBTITLE, 4);
     canvas.bottom += 8.0;
     canvas

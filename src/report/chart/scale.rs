@@ -111,12 +111,12 @@ impl Ruler {
         ruler
     }
 
-    /// Whole numbers from 0 to `last`.
-    pub fn counting(label: &str, last: usize) -> Self {
-        let last = last.max(1);
+    /// Whole numbers from `first` to `last`.
+    pub fn counting(label: &str, first: usize, last: usize) -> Self {
+        let span = last.saturating_sub(first).max(1);
         let mut steps = (0..19).flat_map(|power| [1, 2, 5].map(|step| step * 10usize.pow(power)));
-        let step = steps.find(|step| last / step <= 12).unwrap_or(last);
-        let ticks = (0..=last).step_by(step).map(|at| (at as f64 / last as f64, at.to_string()));
+        let step = steps.find(|step| span / step <= 12).unwrap_or(span);
+        let ticks = (0..=span).step_by(step).map(|at| (at as f64 / span as f64, (first + at).to_string()));
         Self { label: capitalized(label), ticks: ticks.collect(), numeric: true }
     }
 }

@@ -39,29 +39,39 @@ fn chart(study: &Study, subjects: &[Subject]) -> Option<Chart> {
     let (keys, groups) = arrange(study, subjects, &mut slice);
     let groups = slice.first(groups, MOST_GROUPS, "sets of curves");
     let curves = || groups.iter().flat_map(|group| &group.curves).map(|&(_, steps)| steps);
-    let last = curves().map(settled).max()?.max(1);
+    let firsts = study.results.cells.iter().flat_map(|cell| subjects.iter().filter_map(|it| it.first(cell)));
+    let first = firsts.min()?;
+    let last = curves().map(settled).max()?.max(first + 1);
+    let span = (first, last);
     if curves().any(|steps| steps.len() > last + 1) {
         slice.notes.push(format!("The flat tail beyond {last} {} is left off.", subject.unit));
     }
 
     let mut panels = Vec::new();
-    let sound = if subject.item == "self" { "still standing" } else { "still in use" };
+    let [sound, lost, ended] = match subject.item {
+        _ if subject.climbs() => ["who reach it", "who die before it", "still short of it"],
+        "self" => ["still standing", subject.fate(), "ended first"],
+        _ => ["still in use", subject.fate(), "ended first"],
+    };
     for group in &groups {
         let mut steps = group.curves.iter().flat_map(|(_, steps)| steps.iter().take(last + 1));
         if steps.any(|step| step.ended > SLIGHT) {
             // A falling curve alone would be read as ruin, so the two ways to leave it are shown too.
-            panels.push(group.panel(sound, last, |step| step.surviving));
-            panels.push(group.panel(subject.fate(), last, |step| exactly(step.ruined)));
-            panels.push(group.panel("ended first", last, |step| exactly(step.ended)));
+            panels.push(group.panel(sound, span, |step| step.surviving));
+            panels.push(group.panel(lost, span, |step| exactly(step.ruined)));
+            panels.push(group.panel(ended, span, |step| exactly(step.ended)));
         } else {
-            panels.push(group.panel(if groups.len() > 1 { sound } else { "" }, last, |step| step.surviving));
+            panels.push(group.panel(if groups.len() > 1 { sound } else { "" }, span, |step| step.surviving));
         }
     }
     let split = panels.len() > groups.len();
-    if split {
-        let fate = subject.fate();
+    if split && subject.climbs() {
+        let note =
+            "Those still short of a level were alive when the series stopped. The three shares sum to 100%.";
+        slice.notes.push(note.into());
+    } else if split {
         slice.notes.push(format!(
-            "“Ended first” is not {fate}: {}. The three shares sum to 100%.",
+            "“Ended first” is not {lost}: {}. The three shares sum to 100%.",
             subject.ending()
         ));
     }
@@ -72,18 +82,22 @@ fn chart(study: &Study, subjects: &[Subject]) -> Option<Chart> {
         (_, "armor") => "armour".into(),
         (_, item) => format!("a {item}"),
     };
-    let mut canvas =
-        page::open(study.results, &slice.subtitle(&format!("how many {} {what} lasts", subject.unit)));
+    let subtitle = match subject.climbs() {
+        true => format!("how often {what} reaches each level"),
+        false => format!("how many {} {what} lasts", subject.unit),
+    };
+    let mut canvas = page::open(study.results, &slice.subtitle(&subtitle));
     if keys.len() > 1 {
         page::legend(&mut canvas, slice.free.first().map_or("", |&axis| &dimensions[axis].label), &keys);
     }
     let x = match (subject.unit, subject.item) {
         ("attacks", "weapon") => "attacks made with it",
         ("attacks", _) => "attacks faced",
+        ("levels", _) => "level",
         (unit, _) => unit,
     };
     let y = Scale::new(&if split { "share".into() } else { format!("share {sound}") }, Unit::Percent, [1.0]);
-    slice.notes.extend(lines::draw(&mut canvas, &panels, &Ruler::counting(x, last), &y));
+    slice.notes.extend(lines::draw(&mut canvas, &panels, &Ruler::counting(x, first, last), &y));
     Some(page::close(
         canvas,
         study.results,
@@ -131,7 +145,9 @@ fn arrange<'a>(
             groups.push(Group { title, curves: curves.collect() });
         }
     }
-    groups.retain(|group| group.curves.iter().any(|(_, steps)| steps.iter().any(|step| step.ruined > 0.0)));
+    let climbing = subjects.iter().any(|subject| subject.climbs());
+    let telling = |steps: &[CurveStep]| climbing || steps.iter().any(|step| step.ruined > 0.0);
+    groups.retain(|group| group.curves.iter().any(|(_, steps)| telling(steps)));
     (series.into_iter().map(|(label, pen, ..)| (label, Swatch::Line(pen))).collect(), groups)
 }
 
@@ -148,11 +164,12 @@ fn exactly(value: f64) -> Estimate {
 }
 
 impl Group<'_> {
-    fn panel(&self, share: &str, last: usize, pick: fn(&CurveStep) -> Estimate) -> Panel {
-        let places = spread(last + 1, MOST_POINTS);
+    fn panel(&self, share: &str, (first, last): (usize, usize), pick: fn(&CurveStep) -> Estimate) -> Panel {
+        let places = spread(last - first + 1, MOST_POINTS);
         let line = |&(pen, steps): &(Pen, &[CurveStep])| {
-            let points =
-                places.iter().filter_map(|&at| Some((at as f64 / last as f64, pick(steps.get(at)?))));
+            let points = places
+                .iter()
+                .filter_map(|&at| Some((at as f64 / (last - first) as f64, pick(steps.get(first + at)?))));
             Line { pen, points: points.collect() }
         };
         let title = match (self.title.as_str(), share) {

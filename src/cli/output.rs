@@ -1,0 +1,67 @@
+//! Where results go, for `run` and `merge`.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::Console;
+use crate::estimate::Results;
+use crate::input::{Error, Result};
+use crate::load::Documents;
+use crate::report::{self, Folder};
+
+#[derive(Args, Clone)]
+pub(super) struct OutputArguments {
+    /// The folder for the results [default: output/<the scenario's name>]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Write only the CSV files and results.json
+    #[arg(long)]
+    pub no_charts: bool,
+    /// Show report.html in the browser
+    #[arg(long, conflicts_with = "no_charts")]
+    pub open: bool,
+}
+
+impl OutputArguments {
+    pub fn dir(&self, documents: &Documents) -> PathBuf {
+        // A file named `...toml` has the name `..`.
+        let name = if documents.name.trim_matches('.').is_empty() { "scenario" } else { &documents.name };
+        self.out.clone().unwrap_or_else(|| Path::new("output").join(name))
+    }
+
+    /// Takes the folder before any fight, so that no run is made that could not be saved.
+    pub fn claim(&self, documents: &Documents, outline: &Results) -> Result<Folder> {
+        let folder = Folder::claim(&self.dir(documents), report::RESULTS).map_err(Error::failure)?;
+        folder
+            .make_sure_of(|name| report::may_write(outline, name, !self.no_charts))
+            .map_err(Error::failure)?;
+        Ok(folder)
+    }
+
+    pub fn deliver(&self, results: &Results, folder: Folder, console: &Console) -> Result<()> {
+        // The findings are printed first, so that a failure to save does not lose them.
+        let printed = console.print(&results.to_string());
+        let files = if self.no_charts { report::data(results) } else { report::files(results) };
+        let saved = files.and_then(|files| folder.save(&files, results.planned.is_some()));
+        let dir = saved.map_err(Error::failure)?;
+        drop(folder);
+        let page = dir.join(report::PAGE);
+        match results.planned {
+            Some(_) => {
+                console.complain(&format!("\nInterrupted. The partial results are in {}", dir.display()))
+            }
+            None if self.no_charts => console.note(&format!("\nThe results are in {}", dir.display())),
+            None => {
+                console.note(&format!("\nThe results are in {}; start with {}", dir.display(), report::PAGE))
+            }
+        }
+        if self.open
+            && results.planned.is_none()
+            && let Err(cause) = opener::open_browser(std::path::absolute(&page).unwrap_or(page.clone()))
+        {
+            console.complain(&format!("warning: cannot show {} in a browser: {cause}", page.display()));
+        }
+        printed
+    }
+}

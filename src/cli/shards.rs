@@ -1,0 +1,73 @@
+//! `hitdice run --shard` and `hitdice merge`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::arguments::ScenarioArguments;
+use super::output::OutputArguments;
+use super::{Console, interrupt};
+use crate::input::{Error, Result, disk};
+use crate::report::{self, Folder};
+use crate::run::{Control, Prepared};
+use crate::shard::{Inputs, Part, Shard};
+
+#[derive(Args)]
+#[command(
+    after_help = "Example:\n  parallel hitdice run werewolf --shard {}/4 --out shards/{} ::: 1 2 3 4\n  hitdice merge shards/* --out output/werewolf"
+)]
+pub(super) struct MergeArguments {
+    /// The folders that `run --shard` wrote
+    #[arg(value_name = "DIR", required = true)]
+    folders: Vec<PathBuf>,
+    #[command(flatten)]
+    output: OutputArguments,
+}
+
+pub(super) fn run(
+    part: Part,
+    scenario: &ScenarioArguments,
+    output: &OutputArguments,
+    console: &Console,
+) -> Result<()> {
+    let (opened, files) = disk::recording(|| {
+        let documents = scenario.open()?;
+        Ok::<_, Error>((Prepared::new(&documents)?, documents))
+    });
+    let (prepared, documents) = opened?;
+    console.warn(&prepared.outline.warnings);
+    let stop = interrupt::watch();
+    // Each shard is a set of its own, so that all can write into one folder at once.
+    let set = format!("{}-{}", report::RESULTS, part.stem());
+    let folder = Folder::claim(&output.dir(&documents), &set).map_err(Error::failure)?;
+    folder.make_sure_of(|name| name.strip_suffix(".json") == Some(&part.stem())).map_err(Error::failure)?;
+
+    let trials = part.trials(prepared.fights());
+    let planned = trials.end - trials.start;
+    let bar = console.progress(planned);
+    let tallies = prepared.tally(trials, Control { progress: &|trials| bar.inc(trials), stop });
+    bar.finish_and_clear();
+    let (tallies, inputs) = (tallies?, Inputs::new(&documents, files));
+    let shard =
+        Shard { part, partial: tallies.trials < planned, no_charts: output.no_charts, inputs, tallies };
+    let dir = folder.save(&[shard.file()?], shard.partial).map_err(Error::failure)?;
+    if shard.partial {
+        console.complain(&format!("Interrupted. Shard {part} in {} is partial: run it again", dir.display()));
+    } else {
+        console.note(&format!("Shard {part} is in {}", dir.display()));
+    }
+    Ok(())
+}
+
+pub(super) fn merge(arguments: &MergeArguments, console: &Console) -> Result<()> {
+    let whole = Shard::merge(&arguments.folders)?;
+    let (prepared, documents) =
+        whole.inputs.reopen(|documents| Ok((Prepared::new(&documents)?, documents)))?;
+    let mut output = arguments.output.clone();
+    output.no_charts |= whole.no_charts && !output.open;
+    let folder = output.claim(&documents, &prepared.outline)?;
+    let mut results = prepared.results(&whole.tallies);
+    console.warn(&results.warnings);
+    prepared.annotate(&mut results, &documents, &[], !output.no_charts);
+    output.deliver(&results, folder, console)
+}

@@ -1,0 +1,32 @@
+//! What a report tells beside the figures, so that a reader can check them.
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Background {
+    /// The command that gives these results again.
+    pub command: String,
+    /// Everyone's stats, as `check` prints them.
+    pub stats: String,
+    pub rules: Vec<RuleText>,
+    pub samples: Vec<Sample>,
+    /// Combatants, each with the abilities that it fights without.
+    pub unsimulated: Vec<(String, Vec<String>)>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct RuleText {
+    pub name: String,
+    pub about: String,
+    /// What in it has not been checked against a source.
+    pub unverified: Option<String>,
+    /// Its name with its parameters, for each way in which it is used.
+    pub uses: Vec<String>,
+    pub toml: String,
+}
+
+/// One cell's first trial, blow by blow.
+#[derive(Clone, Debug)]
+pub(crate) struct Sample {
+    pub cell: String,
+    pub command: String,
+    pub telling: String,
+}

@@ -1,0 +1,93 @@
+//! Sets the report as one page that needs no other file and no network.
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::{Block, Document, Table};
+use crate::report::words::{clean, clean_lines};
+
+/// A browser grows slow with many more.
+const MOST_ROWS: usize = 3000;
+/// The browser itself refuses to fetch anything for the page.
+const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
+
+pub(super) fn page(document: &Document) -> String {
+    let anchor = |heading: &str| heading.to_lowercase().replace(' ', "-");
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                meta http-equiv="Content-Security-Policy" content=(POLICY);
+                title { (clean(&document.title)) }
+                style { (PreEscaped(include_str!("page.css"))) }
+            }
+            body {
+                h1 { (clean(&document.title)) }
+                @if let Some(alert) = &document.alert { p.alert { (alert) } }
+                @for (index, section) in document.sections.iter().enumerate() {
+                    section id=(anchor(section.heading)) {
+                        h2 { (section.heading) }
+                        (blocks(&section.blocks))
+                    }
+                    @if index == 0 {
+                        nav {
+                            @for later in &document.sections[1..] {
+                                a href={ "#" (anchor(later.heading)) } { (later.heading) }
+                            }
+                        }
+                    }
+                }
+                script { (PreEscaped(include_str!("page.js"))) }
+            }
+        }
+    };
+    page.into_string() + "\n"
+}
+
+fn blocks(list: &[Block]) -> Markup {
+    html! {
+        @for block in list {
+            @match block {
+                Block::Text(text) => p { (clean(text)) },
+                Block::Note(text) => p.note { (clean(text)) },
+                Block::List(items) => ul { @for item in items { li { (clean(item)) } } },
+                Block::Table(rows) => (table(rows)),
+                Block::Code(text) => pre { (clean_lines(text)) },
+                // The text in a chart was escaped when it was drawn.
+                Block::Chart(file) => figure {
+                    (PreEscaped(String::from_utf8_lossy(&file.bytes).replacen(NAMESPACE, "", 1)))
+                },
+                Block::Fold { summary, open, blocks: inner } => details open[*open] {
+                    summary { (clean(summary)) }
+                    (blocks(inner))
+                },
+            }
+            "\n"
+        }
+    }
+}
+
+/// A page has no need of it, and without it holds no address at all.
+const NAMESPACE: &str = r#" xmlns="http://www.w3.org/2000/svg""#;
+
+fn table(table: &Table) -> Markup {
+    html! {
+        div.table tabindex="0" {
+            table {
+                thead { tr {
+                    @for (column, heading) in table.headings.iter().enumerate() {
+                        th.figures[table.is_figures(column)] scope="col" { button type="button" { (clean(heading)) } }
+                    }
+                } }
+                tbody {
+                    @for row in table.rows.iter().take(MOST_ROWS) {
+                        tr { @for entry in row { td data-order=[entry.order] { (clean(&entry.text)) } } }
+                        "\n"
+                    }
+                }
+            }
+        }
+        @if let Some(shortfall) = table.shortfall(MOST_ROWS) { p.note { (shortfall) } }
+    }
+}

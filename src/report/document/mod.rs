@@ -1,0 +1,147 @@
+//! The written report: put together once, then set as HTML and as Markdown.
+
+mod html;
+mod markdown;
+mod tables;
+
+use super::study::Study;
+use super::{OutputFile, words};
+use crate::estimate::{Results, RuleText, Sample};
+use tables::Table;
+
+pub(crate) const PAGE: &str = "report.html";
+pub(super) const POST: &str = "report.md";
+/// A longer sample fight loses its middle.
+const MOST_LINES: usize = 160;
+
+struct Document<'a> {
+    title: String,
+    /// Said before all else.
+    alert: Option<String>,
+    sections: Vec<Section<'a>>,
+}
+
+struct Section<'a> {
+    heading: &'static str,
+    blocks: Vec<Block<'a>>,
+}
+
+enum Block<'a> {
+    Text(String),
+    /// How to read what is near it.
+    Note(String),
+    List(Vec<String>),
+    Table(Table),
+    Code(String),
+    /// An SVG file.
+    Chart(&'a OutputFile),
+    /// Detail that the page shows on request, and that a post leaves out.
+    Fold {
+        summary: String,
+        open: bool,
+        blocks: Vec<Block<'a>>,
+    },
+}
+
+/// `charts` are the chart files of the same results.
+pub(super) fn files(study: &Study, charts: &[OutputFile]) -> [OutputFile; 2] {
+    let document = Document::new(study, charts);
+    [(PAGE, html::page(&document)), (POST, markdown::post(&document))]
+        .map(|(name, text)| OutputFile { name: name.into(), bytes: text.into_bytes() })
+}
+
+impl<'a> Document<'a> {
+    fn new(study: &Study, charts: &'a [OutputFile]) -> Self {
+        let results = study.results;
+        let charts = |of_deaths: bool| {
+            let drawn = charts.iter().filter(|file| file.name.ends_with(".svg"));
+            drawn.filter(move |file| file.name.starts_with("deaths-") == of_deaths).map(Block::Chart)
+        };
+        let sections = [
+            ("Findings", findings(study)),
+            ("Charts", charts(false).collect()),
+            ("Results", tables::results(study)),
+            ("Deaths by cause", charts(true).chain(tables::deaths(study)).collect()),
+            ("How often each rule fired", tables::rules(study)),
+            (if results.series { "A sample series" } else { "A sample fight" }, samples(results)),
+            ("Assumptions", assumptions(results)),
+            ("Warnings", results.warnings.iter().cloned().map(Block::Code).collect()),
+            ("The rules", results.background.rules.iter().flat_map(rule).collect()),
+            ("Run it again", again(results)),
+        ];
+        let sections = sections.into_iter().filter(|(_, blocks)| !blocks.is_empty());
+        Self {
+            title: words::title(results),
+            alert: words::interruption(results),
+            sections: sections.map(|(heading, blocks)| Section { heading, blocks }).collect(),
+        }
+    }
+}
+
+fn findings(study: &Study) -> Vec<Block<'static>> {
+    let results = study.results;
+    let mut note = words::sample(results);
+    if !results.exact {
+        note += " The true figure very likely lies within its interval.";
+    }
+    if results.headline.is_rate() && results.variants.len() > 1 {
+        note += " Points are percentage points against the baseline, the first variant.";
+    }
+    let warned = match results.warnings.len() {
+        0 => None,
+        1 => Some("This run gave a warning, which is below.".into()),
+        count => Some(format!("This run gave {count} warnings, which are below.")),
+    };
+    [Block::List(super::findings(study)), Block::Note(note)]
+        .into_iter()
+        .chain(warned.map(Block::Text))
+        .collect()
+}
+
+fn samples(results: &Results) -> Vec<Block<'static>> {
+    let fold = |(index, sample): (usize, &Sample)| {
+        let mut lines: Vec<_> = sample.telling.trim().lines().collect();
+        let gap = format!("\n[{} lines are left out]\n", lines.len().saturating_sub(MOST_LINES));
+        if lines.len() > MOST_LINES + 10 {
+            lines.splice(MOST_LINES * 3 / 4..lines.len() - MOST_LINES / 4, [gap.as_str()]);
+        }
+        let blocks = vec![Block::Code(lines.join("\n")), Block::Code(sample.command.clone())];
+        Block::Fold { summary: sample.cell.clone(), open: index == 0, blocks }
+    };
+    results.background.samples.iter().enumerate().map(fold).collect()
+}
+
+fn assumptions(results: &Results) -> Vec<Block<'static>> {
+    let background = &results.background;
+    let mut blocks = vec![Block::List(results.assumptions.iter().map(|it| words::capitalized(it)).collect())];
+    if !background.unsimulated.is_empty() {
+        let lacks =
+            background.unsimulated.iter().map(|(name, lacks)| format!("{name}: {}", lacks.join("; ")));
+        blocks.push(Block::Text(
+            "These abilities are not simulated, so their owners fight without them:".into(),
+        ));
+        blocks.push(Block::List(lacks.collect()));
+    }
+    let stats = vec![Block::Code(background.stats.clone())];
+    blocks.push(Block::Fold { summary: "Everyone's stats".into(), open: false, blocks: stats });
+    blocks
+}
+
+fn rule(rule: &RuleText) -> [Block<'static>; 2] {
+    let name = if let [only] = &rule.uses[..] { only } else { &rule.name };
+    let doubt = rule.unverified.as_ref().map_or(String::new(), |what| format!(" Unverified: {what}"));
+    let uses = (rule.uses.len() > 1).then(|| Block::Note(format!("Used as {}.", rule.uses.join("; "))));
+    let blocks = uses.into_iter().chain([Block::Code(rule.toml.clone())]).collect();
+    [
+        Block::Text(format!("{name}: {}{doubt}", rule.about)),
+        Block::Fold { summary: format!("The text of {}", rule.name), open: false, blocks },
+    ]
+}
+
+fn again(results: &Results) -> Vec<Block<'static>> {
+    let version = env!("CARGO_PKG_VERSION");
+    vec![
+        Block::Code(results.background.command.clone()),
+        Block::Note(format!("With hitdice {version} and the same files, this gives the same figures.")),
+    ]
+}

@@ -1,0 +1,167 @@
+//! The tables of the written report.
+
+use super::Block;
+use crate::estimate::{CellResult, CombatantResult, Estimate, Metric};
+use crate::report::study::{Outcome, Study, distinct};
+use crate::report::{number, table, words};
+
+pub(super) struct Table {
+    /// The CSV file that has every row.
+    pub sheet: &'static str,
+    pub headings: Vec<String>,
+    pub rows: Vec<Vec<Entry>>,
+}
+
+#[derive(Default)]
+pub(super) struct Entry {
+    pub text: String,
+    /// What a figure sorts by. Words have none.
+    pub order: Option<f64>,
+}
+
+impl Table {
+    pub fn is_figures(&self, column: usize) -> bool {
+        self.rows.iter().any(|row| row.get(column).is_some_and(|entry| entry.order.is_some()))
+    }
+
+    /// What to say if only the first `shown` rows are.
+    pub fn shortfall(&self, shown: usize) -> Option<String> {
+        let all = self.rows.len();
+        (all > shown)
+            .then(|| format!("The first {shown} of {all} rows are shown; {} has them all.", self.sheet))
+    }
+
+    /// Each row begins with its cell's variant and sweep point. Without rows there is no table, and no `note`.
+    fn blocks<'a>(
+        study: &Study,
+        (sheet, note): (&'static str, String),
+        headings: impl IntoIterator<Item = String>,
+        rows: impl Iterator<Item = (&'a CellResult, Vec<Entry>)>,
+    ) -> Vec<Block<'static>> {
+        let labels = study.dimensions.iter().map(|dimension| dimension.label.clone());
+        let headings = ["variant".into()].into_iter().chain(labels).chain(headings);
+        let row = |(cell, entries): (&CellResult, _)| {
+            let steps = study.dimensions.iter().enumerate().map(|(axis, dimension)| {
+                let Some(&step) = cell.point.get(axis) else { return Entry::default() };
+                let order = dimension.numbers.as_ref().and_then(|numbers| numbers.get(step).copied());
+                Entry { text: dimension.step(step).into(), order }
+            });
+            [name(&study.name(cell.variant))].into_iter().chain(steps).chain(entries).collect()
+        };
+        let table = Self {
+            sheet,
+            headings: headings.map(|it| words::capitalized(&it)).collect(),
+            rows: rows.map(row).collect(),
+        };
+        if table.rows.is_empty() { Vec::new() } else { vec![Block::Note(note), Block::Table(table)] }
+    }
+}
+
+fn name(text: &str) -> Entry {
+    Entry { text: text.into(), order: None }
+}
+
+fn figure(text: String, order: f64) -> Entry {
+    Entry { text, order: Some(order) }
+}
+
+fn brief(metric: Metric, estimate: Estimate) -> Entry {
+    figure(number::brief(metric, estimate), estimate.value)
+}
+
+/// The cells that are not drills.
+fn fought<'a>(study: &'a Study) -> impl Iterator<Item = &'a Outcome<'a>> + Clone {
+    study.fought().into_iter().flat_map(|it| study.outcomes(it)).filter(|outcome| outcome.headline.is_some())
+}
+
+pub(super) fn results(study: &Study) -> Vec<Block<'static>> {
+    let (results, headline) = (study.results, study.results.headline);
+    let estimate = |cell: &CellResult, metric: Metric| cell.metrics.get(metric.index()).copied();
+    let occurs = |metric| fought(study).any(|it| estimate(it.cell, metric).is_some_and(|it| it.value != 0.0));
+    let mut others = results.metrics();
+    others.retain(|&it| it != headline && (occurs(it) || !matches!(it, Metric::Stalemate | Metric::Retreat)));
+    let compared = fought(study).any(|outcome| outcome.effect.is_some());
+
+    let mut headings = vec![table::heading(results, headline).to_owned()];
+    headings.extend(compared.then(|| "against the baseline".into()));
+    headings.extend(others.iter().map(|&metric| table::heading(results, metric).into()));
+    let row = |outcome: &Outcome| {
+        let lead = outcome.headline.map(|it| figure(number::in_full(headline, it), it.value));
+        let change = outcome.effect.map(|effect| {
+            let doubt = if number::too_close(effect.difference) && !results.exact { " ?" } else { "" };
+            let text = number::change_in_full(headline, effect.difference, "") + doubt;
+            figure(if effect.identical { "identical".into() } else { text }, effect.difference.value)
+        });
+        let change = compared.then(|| change.unwrap_or_else(|| figure(String::new(), 0.0)));
+        let others = others.iter().map(|&it| estimate(outcome.cell, it).map(|figure| brief(it, figure)));
+        [lead.unwrap_or_default()]
+            .into_iter()
+            .chain(change)
+            .chain(others.map(Option::unwrap_or_default))
+            .collect()
+    };
+    let mut note = format!(
+        "TPK is a total party kill. Deaths and damage are the party's, and slain counts monsters; all are means for a {}.",
+        words::trial(results)
+    );
+    if !results.exact {
+        note += if compared {
+            " Brackets hold 95% intervals, and ? is too close to call."
+        } else {
+            " Brackets hold 95% intervals."
+        };
+    }
+    Table::blocks(study, ("summary.csv", note), headings, fought(study).map(|it| (it.cell, row(it))))
+}
+
+pub(super) fn deaths(study: &Study) -> Vec<Block<'static>> {
+    let entries = fought(study).flat_map(|it| it.cell.combatants.iter().map(move |entry| (it.cell, entry)));
+    let causes = distinct(entries.clone().flat_map(|(_, entry)| &entry.deaths_by_cause).map(|it| &it.0));
+    let knockouts = entries.clone().any(|(_, entry)| entry.knockout_rate.value > 0.0);
+    let mut headings = ["side", "combatant", "dies"].map(String::from).to_vec();
+    headings.extend(causes.iter().map(|cause| format!("of {cause}")));
+    headings.extend(knockouts.then(|| "knocked out".into()));
+    headings.extend(["damage dealt", "damage taken"].map(String::from));
+    let row = |entry: &CombatantResult| {
+        let mut row = vec![name(entry.side), name(&entry.name), brief(Metric::Win, entry.death_rate)];
+        row.extend(causes.iter().map(
+            |&cause| match entry.deaths_by_cause.iter().find(|it| it.0 == *cause) {
+                Some(&(_, rate)) => figure(number::share(rate, study.results.trials), rate),
+                None => figure("–".into(), 0.0),
+            },
+        ));
+        row.extend(knockouts.then(|| brief(Metric::Win, entry.knockout_rate)));
+        row.extend([entry.damage_dealt, entry.damage_taken].map(|it| brief(Metric::DamageTaken, it)));
+        row
+    };
+    let note = format!(
+        "For one member in one {}. The causes add up to the chance that it dies.",
+        words::trial(study.results)
+    );
+    Table::blocks(study, ("combatants.csv", note), headings, entries.map(|(cell, entry)| (cell, row(entry))))
+}
+
+pub(super) fn rules(study: &Study) -> Vec<Block<'static>> {
+    let all = || study.results.cells.iter().flat_map(|cell| cell.rules.iter().map(move |rule| (cell, rule)));
+    let fired = distinct(all().filter(|(_, rule)| rule.changes > 0.0).map(|(_, rule)| &rule.name));
+    let mean = |value: f64| number::decimal(value, 2);
+    let counted = all().any(|(_, rule)| fired.contains(&&rule.name) && !rule.counters.is_empty());
+    let rows = all().filter(|(_, rule)| fired.contains(&&rule.name)).map(|(cell, rule)| {
+        let counters: Vec<_> =
+            rule.counters.iter().map(|(name, rise)| format!("{name} {}", mean(*rise))).collect();
+        let row = [name(&rule.name), figure(mean(rule.changes), rule.changes)];
+        (cell, row.into_iter().chain(counted.then(|| name(&counters.join(", ")))).collect())
+    });
+    let headings = ["rule", "fired"].into_iter().chain(counted.then_some("counters")).map(String::from);
+    let note = format!(
+        "The mean number of times in a {} that each rule changed something{}.",
+        words::trial(study.results),
+        if counted { ", and how far its counters rose" } else { "" }
+    );
+    let mut blocks = Table::blocks(study, ("rules.csv", note), headings, rows);
+    let used = |name: &&String| study.results.background.rules.iter().any(|rule| rule.name == **name);
+    let idle = all().map(|(_, rule)| &rule.name).filter(|name| !fired.contains(name)).filter(used);
+    let idle: Vec<_> = distinct(idle.map(String::as_str));
+    blocks.extend((!idle.is_empty()).then(|| Block::Text(format!("Never fired: {}.", idle.join(", ")))));
+    blocks
+}

@@ -1,0 +1,125 @@
+//! `results.json`: every figure of a run, for scripts.
+
+use serde_json::{Map, Value, json};
+
+use super::study::Study;
+use super::{OutputFile, words};
+use crate::estimate::{CellResult, CombatantResult, Curve, CurveStep, Estimate, Results, SweptValue};
+
+pub(super) const NAME: &str = "results.json";
+/// Goes up when a key is removed or changes its meaning.
+const FORMAT: u32 = 1;
+
+pub(super) fn file(study: &Study) -> OutputFile {
+    let results = study.results;
+    let background = &results.background;
+    let comparisons = results.comparisons.iter().map(|it| {
+        let axis = it.axis.and_then(|axis| results.axes.get(axis));
+        json!({
+            "cell": it.cell,
+            "rival": it.rival,
+            "against": axis.map_or("baseline".into(), |axis| axis.paths.join(", ")),
+            "identical": it.identical,
+            "differences": by_metric(results, &it.differences),
+        })
+    });
+    let rules = background.rules.iter().map(|it| {
+        json!({ "name": it.name, "about": it.about, "unverified": it.unverified, "uses": it.uses, "text": it.toml })
+    });
+    let unsimulated = background
+        .unsimulated
+        .iter()
+        .map(|(name, abilities)| json!({ "combatant": name, "abilities": abilities }));
+    let whole = json!({
+        "format": FORMAT,
+        "hitdice": env!("CARGO_PKG_VERSION"),
+        "title": results.title,
+        "command": background.command,
+        "partial": results.planned.is_some(),
+        "exact": results.exact,
+        "unit": words::trial(results),
+        "fights": (!results.exact).then_some(results.trials),
+        "seed": (!results.exact).then_some(results.seed),
+        "headline": results.column(results.headline),
+        "findings": super::findings(study),
+        "assumptions": results.assumptions,
+        "warnings": results.warnings,
+        "unsimulated": Value::from_iter(unsimulated),
+        "variants": results.variants,
+        "cells": Value::from_iter(results.cells.iter().map(|it| cell(results, it))),
+        "comparisons": Value::from_iter(comparisons),
+        "rules": Value::from_iter(rules),
+    });
+    OutputFile { name: NAME.into(), bytes: format!("{whole}\n").into_bytes() }
+}
+
+/// An interval's open end becomes null.
+fn estimate(estimate: &Estimate) -> Value {
+    json!({ "value": estimate.value, "low": estimate.low, "high": estimate.high })
+}
+
+fn by_metric(results: &Results, estimates: &[Estimate]) -> Value {
+    results
+        .metrics()
+        .into_iter()
+        .zip(estimates)
+        .map(|(it, figure)| (results.column(it), estimate(figure)))
+        .collect()
+}
+
+fn by_name(figures: &[(String, f64)]) -> Value {
+    figures.iter().cloned().collect()
+}
+
+fn swept(value: &SweptValue) -> Value {
+    let number = value.number.and_then(|_| value.text.parse().ok());
+    number.map_or_else(|| value.text.clone().into(), Value::Number)
+}
+
+fn cell(results: &Results, cell: &CellResult) -> Value {
+    let steps =
+        results.axes.iter().zip(&cell.point).filter_map(|(it, &step)| Some((it, it.steps.get(step)?)));
+    let point: Map<_, _> =
+        steps.flat_map(|(it, step)| it.paths.iter().cloned().zip(step.iter().map(swept))).collect();
+    let rules = cell.rules.iter();
+    let rules =
+        rules.map(|it| json!({ "name": it.name, "changes": it.changes, "counters": by_name(&it.counters) }));
+    json!({
+        "variant": results.variants.get(cell.variant),
+        "point": point,
+        "drill": cell.drill,
+        "metrics": by_metric(results, &cell.metrics),
+        "death_counts": cell.death_counts,
+        "combatants": Value::from_iter(cell.combatants.iter().map(combatant)),
+        "survival": Value::from_iter(cell.curves.iter().map(curve)),
+        "rules": Value::from_iter(rules),
+    })
+}
+
+fn combatant(entry: &CombatantResult) -> Value {
+    json!({
+        "side": entry.side,
+        "name": entry.name,
+        "count": entry.count,
+        "death_rate": estimate(&entry.death_rate),
+        "knockout_rate": estimate(&entry.knockout_rate),
+        "damage_dealt": estimate(&entry.damage_dealt),
+        "damage_taken": estimate(&entry.damage_taken),
+        "killed_by": by_name(&entry.deaths_by_cause),
+    })
+}
+
+fn curve(curve: &Curve) -> Value {
+    let column = |pick: fn(&CurveStep) -> f64| Value::from_iter(curve.steps.iter().map(pick));
+    json!({
+        "side": curve.side,
+        "combatant": curve.combatant,
+        "item": curve.item,
+        "unit": curve.unit,
+        "surviving": column(|step| step.surviving.value),
+        "low": column(|step| step.surviving.low),
+        "high": column(|step| step.surviving.high),
+        "ruined": column(|step| step.ruined),
+        "ended": column(|step| step.ended),
+    })
+}
