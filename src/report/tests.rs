@@ -91,6 +91,42 @@ fn the_end_of_a_drill_is_not_drawn_as_a_cliff() {
 }
 
 #[test]
+fn levels_are_told_as_the_share_who_reach_each_from_the_first() {
+    let mut results = study(&["base"], vec![], 100, |_, _| 0.0);
+    let mut career = curve("self", "levels", 6, 0.0, 0.0);
+    for (step, reached) in career.steps.iter_mut().zip([1.0, 1.0, 1.0, 1.0, 0.5, 0.25, 0.1]) {
+        (step.surviving, step.ruined) = (fixture::rate(reached, 100.0), 1.0 - reached);
+    }
+    career.first = 3;
+    (results.series, results.cells[0].curves) = (true, vec![career]);
+    assert_says(&results, "Fighter: 50.0% reach level 4; 25.0% reach level 5; 10.0% reach level 6.");
+    let chart = chart_text(&results, "survival-self-levels");
+    assert!(chart.contains("How often Fighter reaches each level 3 4 5 6 0%"), "{chart}");
+}
+
+#[test]
+fn exact_figures_have_no_intervals_and_may_be_certain() {
+    let mut results = study(&["a", "b"], vec![], 1000, |variant, _| [0.0, 30.0][variant]);
+    results.exact = true;
+    let cells = results.cells.iter_mut().flat_map(|cell| &mut cell.metrics);
+    for estimate in cells.chain(&mut results.comparisons[0].differences) {
+        (estimate.low, estimate.high) = (estimate.value, estimate.value);
+    }
+    assert_says(&results, "b: party win rate +50.0 points, 100.0% against 50.0%.");
+    assert!(!prose(&results).contains("interval"));
+}
+
+#[test]
+fn every_file_s_name_is_foreseen() {
+    for (_, results) in gallery() {
+        for chart in chart::all(&Study::new(&results)) {
+            assert!(may_write(&results, &format!("{}.png", chart.name), true), "{}", chart.name);
+        }
+        assert!(!may_write(&results, "mine.png", true));
+    }
+}
+
+#[test]
 fn csv_text_is_guarded_from_spreadsheets_and_numbers_are_not() {
     let axes = vec![axis("party.*.attack_bonus", [-1]), axis("party.*.hd", ["-1d4"])];
     let results = study(&["=SUM(A1)", "+1, sword"], axes, 100, |variant, _| -(variant as f64));

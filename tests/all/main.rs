@@ -1,4 +1,7 @@
 //! The tests that use hitdice from outside, in one program so that they link once.
 
 mod cases;
+mod machines;
+mod report;
+mod saving;
 mod support;

@@ -40,8 +40,8 @@ fn escaped(text: &str) -> String {
     let (mut escaped, text) = (String::new(), clean(text));
     for (at, letter) in text.char_indices() {
         match letter {
-            '<' => escaped += "&lt;",
-            '>' => escaped += "&gt;",
+            // No tag begins with a digit, and `<0.1%` should read well unrendered too.
+            '<' if !text[at + 1..].starts_with(|c: char| c.is_ascii_digit()) => escaped += "&lt;",
             '&' => escaped += "&amp;",
             '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '#' | '$' | '^' | '@' => {
                 escaped.extend(['\\', letter])
@@ -58,7 +58,7 @@ fn escaped(text: &str) -> String {
 fn line(text: &str) -> String {
     let mut line = escaped(text);
     let digits = line.bytes().take_while(u8::is_ascii_digit).count();
-    if line[digits..].starts_with(if digits == 0 { &['-', '+', '='][..] } else { &['.', ')'] }) {
+    if line[digits..].starts_with(if digits == 0 { &['-', '+', '=', '>'][..] } else { &['.', ')'] }) {
         line.insert(digits, '\\');
     }
     line
