@@ -19,6 +19,11 @@ pub(super) struct Subject<'a> {
     pub unit: &'static str,
 }
 
+/// A drill is one long fight, so its curves by the fight say nothing.
+fn curves(cell: &CellResult) -> impl Iterator<Item = &Curve> {
+    cell.curves.iter().filter(|curve| !cell.drill || curve.unit == "attacks")
+}
+
 impl<'a> Subject<'a> {
     fn of(curve: &'a Curve) -> Self {
         Self { side: curve.side, combatant: &curve.combatant, item: curve.item, unit: curve.unit }
@@ -26,7 +31,7 @@ impl<'a> Subject<'a> {
 
     /// Those that are ever ruined, or gain a level: the curves of the others say nothing.
     pub fn all(cells: impl IntoIterator<Item = &'a CellResult>) -> Vec<Self> {
-        let curves = cells.into_iter().flat_map(|cell| &cell.curves);
+        let curves = cells.into_iter().flat_map(curves);
         let telling = |curve: &&Curve| match curve.unit {
             "levels" => curve.steps.len() > curve.first + 1,
             _ => curve.steps.iter().any(|step| step.ruined > 0.0),
@@ -41,12 +46,12 @@ impl<'a> Subject<'a> {
 
     /// The step at which it begins in `cell`.
     pub fn first(self, cell: &CellResult) -> Option<usize> {
-        Some(cell.curves.iter().find(|curve| Subject::of(curve) == self)?.first)
+        Some(curves(cell).find(|curve| Subject::of(curve) == self)?.first)
     }
 
     /// Its curve in `cell`, less the cliff where a drill stops and all that is left ends at once.
     pub fn steps(self, cell: &CellResult) -> Option<&[CurveStep]> {
-        let steps = &cell.curves.iter().find(|curve| Subject::of(curve) == self)?.steps;
+        let steps = &curves(cell).find(|curve| Subject::of(curve) == self)?.steps;
         let cliff = steps.iter().position(|step| step.ended > SLIGHT);
         let cliff = cliff.filter(|&at| at > 1 && !self.climbs() && steps[at].surviving.value <= 0.0);
         Some(&steps[..cliff.unwrap_or(steps.len())])

@@ -77,6 +77,7 @@ fn a_median_life_is_given_only_where_few_ended_first() {
     assert_says(&wear, "real fights, Fighter's weapon: by the end 86.8% are ruined");
     assert!(!prose(&wear).contains("drill:"));
     assert!(chart_text(&wear, "survival-weapon-attacks").contains("real fights: ended first"));
+    assert!(!chart_text(&wear, "survival-weapon-fights").contains("drill"));
 }
 
 #[test]

@@ -27,7 +27,7 @@ attacks = [{ name = "bite", damage = "1" }]
 [define.tally]
 about = "Counts the blows."
 counters.blows = { on = "combatant" }
-on_hit = "if attacker.hp > 900 { attacker.blows += 2 }"
+on_damage = "if attacker.hp > 900 { attacker.blows += 2 }"
 
 [[variant]]
 name = "plain"

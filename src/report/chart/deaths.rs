@@ -72,9 +72,10 @@ fn by_cause(study: &Study, cells: &[&CellResult]) -> Option<Chart> {
         let label = if part == last && causes.len() > MOST_PARTS { "others" } else { cause };
         (label.into(), theme::distinct(part))
     };
+    let split = if let [only] = causes[..] { format!("all from {only}") } else { "by cause".into() };
     let breakdown = Breakdown {
         name: "deaths-by-cause",
-        subject: format!("{}, by cause", words::metric(study.results, Metric::Deaths)),
+        subject: format!("{}, {split}", words::metric(study.results, Metric::Deaths)),
         total: Metric::Deaths,
         heading: "cause",
         parts: causes.iter().enumerate().take(MOST_PARTS).map(part).collect(),
@@ -98,7 +99,9 @@ impl Breakdown<'_> {
         let mut canvas = page::open(study.results, &slice.subtitle(&self.subject));
         let keys: Vec<_> =
             self.parts.iter().map(|(label, color)| (label.clone(), Swatch::Block(*color))).collect();
-        page::legend(&mut canvas, self.heading, &keys);
+        if keys.len() > 1 {
+            page::legend(&mut canvas, self.heading, &keys);
+        }
         let (label, unit) = (words::metric(study.results, self.total), Unit::of(self.total));
 
         if let Some(&axis) = slice.free.first() {

@@ -2,6 +2,7 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
+use super::tables::Entry;
 use super::{Block, Document, Table};
 use crate::report::words::{clean, clean_lines};
 
@@ -71,6 +72,15 @@ fn blocks(list: &[Block]) -> Markup {
 /// A page has no need of it, and without it holds no address at all.
 const NAMESPACE: &str = r#" xmlns="http://www.w3.org/2000/svg""#;
 
+/// An interval is set apart from its figure, so that it can go beneath it.
+fn content(entry: &Entry) -> Markup {
+    let text = clean(&entry.text);
+    match entry.order.and_then(|_| text.find(" (")) {
+        Some(interval) => html! { (text[..=interval]) small { (text[interval + 1..]) } },
+        None => html! { (text) },
+    }
+}
+
 fn table(table: &Table) -> Markup {
     html! {
         div.table tabindex="0" {
@@ -82,7 +92,7 @@ fn table(table: &Table) -> Markup {
                 } }
                 tbody {
                     @for row in table.rows.iter().take(MOST_ROWS) {
-                        tr { @for entry in row { td data-order=[entry.order] { (clean(&entry.text)) } } }
+                        tr { @for entry in row { td data-order=[entry.order] { (content(entry)) } } }
                         "\n"
                     }
                 }

@@ -1,7 +1,7 @@
 //! The tables of the written report.
 
 use super::Block;
-use crate::estimate::{CellResult, CombatantResult, Estimate, Metric};
+use crate::estimate::{CellResult, CombatantResult, Estimate, Metric, RuleResult};
 use crate::report::study::{Outcome, Study, distinct};
 use crate::report::{number, table, words};
 
@@ -143,7 +143,8 @@ pub(super) fn deaths(study: &Study) -> Vec<Block<'static>> {
 
 pub(super) fn rules(study: &Study) -> Vec<Block<'static>> {
     let all = || study.results.cells.iter().flat_map(|cell| cell.rules.iter().map(move |rule| (cell, rule)));
-    let fired = distinct(all().filter(|(_, rule)| rule.changes > 0.0).map(|(_, rule)| &rule.name));
+    let stirred = |rule: &RuleResult| rule.changes > 0.0 || rule.counters.iter().any(|it| it.1 > 0.0);
+    let fired = distinct(all().filter(|(_, rule)| stirred(rule)).map(|(_, rule)| &rule.name));
     let mean = |value: f64| number::decimal(value, 2);
     let counted = all().any(|(_, rule)| fired.contains(&&rule.name) && !rule.counters.is_empty());
     let rows = all().filter(|(_, rule)| fired.contains(&&rule.name)).map(|(cell, rule)| {
