@@ -21,6 +21,7 @@ mod lang;
 mod limits;
 mod load;
 mod plan;
+mod question;
 mod report;
 mod run;
 mod scenario;

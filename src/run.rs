@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 
 use crate::estimate::Results;
+use crate::fight::Fault;
 use crate::input::{Error, Result};
 use crate::load::{Documents, Study};
 use crate::plan::{Plans, plan_study};
@@ -68,13 +69,12 @@ impl Prepared {
             progress,
             stop,
         };
-        batch.run().map_err(|mishap| {
-            let error = mishap.fault.to_error(&self.plans.cells[mishap.cell]);
-            error.help(format!(
-                "to see it happen, use `hitdice replay` with {}",
-                self.replay_flags(mishap.cell, mishap.trial)
-            ))
-        })
+        batch.run().map_err(|mishap| self.blame(&mishap.fault, mishap.cell, mishap.trial))
+    }
+
+    pub fn blame(&self, fault: &Fault, cell: usize, trial: u64) -> Error {
+        let error = fault.to_error(&self.plans.cells[cell]);
+        error.help(format!("to see it happen, use `hitdice replay` with {}", self.replay_flags(cell, trial)))
     }
 
     pub fn results(&self, tallies: &Tallies) -> Results {

@@ -25,6 +25,12 @@ pub(super) struct Arguments {
 pub(super) enum Command {
     /// Run a scenario, print its findings, and write its report, CSV files and charts
     Run(super::run::RunArguments),
+    /// Find the value of a path at which a fight breaks even
+    Solve(super::solve::SolveArguments),
+    /// Say what each variant is worth in points of AC, to-hit and hit points
+    Worth(super::worth::WorthArguments),
+    /// Rate monsters in equivalent Hit Dice, by how many make an even fight
+    Rate(super::rate::RateArguments),
     /// Join the shards of a run, and write what a single run would
     Merge(super::shards::MergeArguments),
     /// Check a scenario, and print everyone's stats and the rules in force

@@ -1,12 +1,16 @@
 //! The command line.
 
+mod answer;
 mod arguments;
 mod console;
 mod interrupt;
 mod output;
+mod rate;
 mod replay;
 mod run;
 mod shards;
+mod solve;
+mod worth;
 
 use std::process::ExitCode;
 
@@ -35,6 +39,9 @@ fn dispatch(command: &Command, console: &Console) -> Result<()> {
     match command {
         Command::Run(arguments) => run::run(arguments, console),
         Command::Merge(arguments) => shards::merge(arguments, console),
+        Command::Solve(arguments) => solve::solve(arguments, console),
+        Command::Worth(arguments) => worth::worth(arguments, console),
+        Command::Rate(arguments) => rate::rate(arguments, console),
         Command::Replay(arguments) => replay::replay(arguments, console),
         Command::Check(scenario) => {
             let prepared = Prepared::new(&scenario.open()?)?;

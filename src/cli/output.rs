@@ -8,7 +8,7 @@ use super::Console;
 use crate::estimate::Results;
 use crate::input::{Error, Result};
 use crate::load::Documents;
-use crate::report::{self, Folder};
+use crate::report::{self, Folder, OutputFile};
 
 #[derive(Args, Clone)]
 pub(super) struct OutputArguments {
@@ -39,10 +39,17 @@ impl OutputArguments {
         Ok(folder)
     }
 
-    pub fn deliver(&self, results: &Results, folder: Folder, console: &Console) -> Result<()> {
+    pub fn deliver(
+        &self,
+        results: &Results,
+        further: Option<OutputFile>,
+        folder: Folder,
+        console: &Console,
+    ) -> Result<()> {
         // The findings are printed first, so that a failure to save does not lose them.
         let printed = console.print(&results.to_string());
         let files = if self.no_charts { report::data(results) } else { report::files(results) };
+        let files = files.map(|files| files.into_iter().chain(further).collect::<Vec<_>>());
         let saved = files.and_then(|files| folder.save(&files, results.planned.is_some()));
         let dir = saved.map_err(Error::failure)?;
         drop(folder);

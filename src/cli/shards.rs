@@ -69,5 +69,5 @@ pub(super) fn merge(arguments: &MergeArguments, console: &Console) -> Result<()>
     let mut results = prepared.results(&whole.tallies);
     console.warn(&results.warnings);
     prepared.annotate(&mut results, &documents, &[], !output.no_charts);
-    output.deliver(&results, folder, console)
+    output.deliver(&results, None, folder, console)
 }

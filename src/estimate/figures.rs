@@ -21,7 +21,7 @@ impl Results {
             metrics: metrics
                 .iter()
                 .zip(&tally.measures)
-                .map(|(metric, moments)| self.level(*metric, *moments))
+                .map(|(metric, moments)| self.level(*metric, *moments, trials))
                 .collect(),
             death_counts: tally.death_counts.iter().map(|count| *count as f64 / trials).collect(),
             combatants: combatants(plan, tally, trials),
@@ -38,7 +38,7 @@ impl Results {
                     differences: metrics
                         .iter()
                         .zip(differences)
-                        .map(|(metric, moments)| self.difference(*metric, *moments))
+                        .map(|(metric, moments)| self.difference(*metric, *moments, trials))
                         .collect(),
                     identical: differences.iter().all(|moments| moments.squares == 0),
                 }
@@ -47,8 +47,7 @@ impl Results {
         self.warn_of_the_idle(study, tallies);
     }
 
-    fn level(&self, metric: Metric, moments: Moments) -> Estimate {
-        let trials = self.trials as f64;
+    pub(crate) fn level(&self, metric: Metric, moments: Moments, trials: f64) -> Estimate {
         match self.extra(metric) {
             _ if metric.is_rate() => interval::rate(moments.sum as f64 / trials, trials),
             Some(extra) if extra.signed => interval::mean(moments, trials),
@@ -58,11 +57,12 @@ impl Results {
         }
     }
 
-    fn difference(&self, metric: Metric, moments: Moments) -> Estimate {
+    pub(crate) fn difference(&self, metric: Metric, moments: Moments, trials: f64) -> Estimate {
         match metric.is_rate() {
-            true => interval::rate_difference(moments, self.trials as f64),
-            false => interval::mean(moments, self.trials as f64)
-                .over(self.extra(metric).map_or(1.0, |extra| extra.scale)),
+            true => interval::rate_difference(moments, trials),
+            false => {
+                interval::mean(moments, trials).over(self.extra(metric).map_or(1.0, |extra| extra.scale))
+            }
         }
     }
 

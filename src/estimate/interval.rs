@@ -3,7 +3,7 @@
 use super::Estimate;
 use crate::tally::{Moments, Ratio};
 
-pub(super) const Z: f64 = 1.959_963_984_540_054;
+pub(crate) const Z: f64 = 1.959_963_984_540_054;
 
 /// Wilson's score interval (1927) for a share of `trials`.
 pub(crate) fn rate(share: f64, trials: f64) -> Estimate {

@@ -10,6 +10,7 @@ mod results;
 mod view;
 
 pub(crate) use background::{Background, RuleText, Sample};
+pub(crate) use interval::Z;
 pub(crate) use metric::{Extra, Metric};
 pub(crate) use results::*;
 pub use results::{Estimate, Results};

@@ -48,6 +48,7 @@ impl Results {
             cells: Vec::new(),
             comparisons: Vec::new(),
             assumptions: assumptions(study),
+            remarks: Vec::new(),
             warnings: warnings(study, plans),
         };
         for ((name, rate), (entry, _)) in plans.metrics.iter().zip(&study.metrics) {

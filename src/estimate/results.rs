@@ -40,6 +40,8 @@ pub struct Results {
     pub(crate) comparisons: Vec<Comparison>,
     /// The procedure's settings in short phrases, such as "side initiative". Every report states them.
     pub(crate) assumptions: Vec<String>,
+    /// Findings about the run as a whole, such as whether its ranking is robust.
+    pub(crate) remarks: Vec<String>,
     pub(crate) warnings: Vec<String>,
 }
 

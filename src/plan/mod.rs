@@ -19,7 +19,7 @@ use std::sync::Arc;
 
 use code::{Expr, Handler, Program, Question, Selection};
 use layout::{Column, Layout};
-pub(crate) use study::{Plans, plan_study};
+pub(crate) use study::{Planner, Plans, plan_study};
 use symbols::Symbols;
 
 use crate::lang::Roll;

@@ -19,36 +19,53 @@ pub(crate) struct Plans {
     pub warnings: Vec<Error>,
 }
 
-pub(crate) fn plan_study(study: &Study) -> Result<Plans> {
-    let standard = &shipped()?.vocabulary;
-    let (mut words, mut counters, mut actions) = (standard.clone(), BTreeSet::new(), BTreeSet::new());
-    for cell in &study.cells {
-        for combatant in cell.combatants() {
-            words.extend(carried(combatant).chain(&combatant.harmed_by).cloned());
-            let able = combatant.rules.iter().filter(|applied| applied.rule.action.is_some());
-            actions.extend(able.map(|applied| (combatant.name.clone(), applied.listed_as.clone())));
+/// The words that a study's rules may use, which are those of all its cells.
+pub(crate) struct Planner<'a> {
+    study: &'a Study,
+    words: BTreeSet<String>,
+    counters: BTreeSet<String>,
+    actions: BTreeSet<(String, String)>,
+}
+
+impl<'a> Planner<'a> {
+    pub fn new(study: &'a Study) -> Result<Self> {
+        let standard = &shipped()?.vocabulary;
+        let (mut words, mut counters, mut actions) = (standard.clone(), BTreeSet::new(), BTreeSet::new());
+        for cell in &study.cells {
+            for combatant in cell.combatants() {
+                words.extend(carried(combatant).chain(&combatant.harmed_by).cloned());
+                let able = combatant.rules.iter().filter(|applied| applied.rule.action.is_some());
+                actions.extend(able.map(|applied| (combatant.name.clone(), applied.listed_as.clone())));
+            }
+            let borne = cell.combatants().flat_map(|combatant| &combatant.rules).chain(&cell.in_force);
+            for rule in borne.map(|applied| &applied.rule).chain(&cell.defined) {
+                words.extend(rule.words().cloned());
+                counters.extend(rule.counters.iter().map(|counter| counter.name.clone()));
+            }
         }
-        let borne = cell.combatants().flat_map(|combatant| &combatant.rules).chain(&cell.in_force);
-        for rule in borne.map(|applied| &applied.rule).chain(&cell.defined) {
-            words.extend(rule.words().cloned());
-            counters.extend(rule.counters.iter().map(|counter| counter.name.clone()));
-        }
+        Ok(Self { study, words, counters, actions })
     }
-    let context = |cell| Context {
-        cell,
-        words: &words,
-        counters: &counters,
-        actions: &actions,
-        symbols: Symbols::new(),
-    };
-    let plan = |cell| {
-        let mut tested = check_unborne(cell, || context(cell))?;
-        let (plan, rates) = build(context(cell), &study.metrics)?;
+
+    /// A cell's plan, whether each of the user's measures is a rate, and the words that its rules test.
+    pub fn plan(&self, cell: &Cell) -> Result<(Plan, Vec<bool>, Vec<String>)> {
+        let Self { study, words, counters, actions } = self;
+        let context = || Context { cell, words, counters, actions, symbols: Symbols::new() };
+        let mut tested = check_unborne(cell, context)?;
+        let (plan, rates) = build(context(), &study.metrics)?;
         tested.extend(plan.symbols.tests.iter().flat_map(|test| test.words.clone()));
         Ok((plan, rates, tested))
-    };
+    }
+
+    /// `tested` holds the words that any cell's rules test.
+    pub fn warnings(&self, tested: &BTreeSet<String>) -> Result<Vec<Error>> {
+        Ok(stray_tags(self.study, &shipped()?.vocabulary, tested))
+    }
+}
+
+pub(crate) fn plan_study(study: &Study) -> Result<Plans> {
+    let planner = Planner::new(study)?;
     // Gathered before the first error is taken, so that it is the same one at any thread count.
-    let planned: Vec<Result<_>> = study.cells.par_iter().map(plan).collect();
+    let planned: Vec<Result<_>> = study.cells.par_iter().map(|cell| planner.plan(cell)).collect();
     let (mut cells, mut rates, mut tested) = (Vec::new(), Vec::new(), BTreeSet::new());
     for result in planned {
         let (plan, kinds, words) = result?;
@@ -59,7 +76,7 @@ pub(crate) fn plan_study(study: &Study) -> Result<Plans> {
     let ruins = cells.iter().any(|plan| plan.symbols.ruins);
     cells.iter_mut().for_each(|plan| plan.follows_gear = ruins);
     let metrics = study.metrics.iter().map(|(entry, _)| entry.key.clone()).zip(rates).collect();
-    Ok(Plans { cells, metrics, warnings: stray_tags(study, standard, &tested) })
+    Ok(Plans { cells, metrics, warnings: planner.warnings(&tested)? })
 }
 
 fn carried(combatant: &Combatant) -> impl Iterator<Item = &String> {

@@ -104,6 +104,7 @@ pub(super) fn study(
         assumptions: ["side initiative", "random targets", "death at 0 hit points", "at most 100 rounds"]
             .map(String::from)
             .into(),
+        remarks: Vec::new(),
         warnings: Vec::new(),
     }
 }

@@ -1,5 +1,6 @@
 //! Tables, findings, CSV files, charts and the written report.
 
+pub(crate) mod answer;
 mod chart;
 mod dimension;
 mod document;
@@ -9,14 +10,14 @@ mod findings;
 mod fixture;
 mod json;
 mod lifetime;
-mod number;
+pub(crate) mod number;
 mod save;
 mod sheets;
 mod study;
 mod table;
 #[cfg(test)]
 mod tests;
-mod words;
+pub(crate) mod words;
 
 use crate::estimate::Results;
 pub(crate) use document::PAGE;
@@ -47,7 +48,7 @@ pub(crate) fn text(results: &Results) -> String {
 }
 
 fn findings(study: &Study) -> Vec<String> {
-    [findings::outcomes(study), lifetime::findings(study)].concat()
+    [findings::outcomes(study), lifetime::findings(study), study.results.remarks.clone()].concat()
 }
 
 /// The CSV files and `results.json`.

@@ -29,7 +29,7 @@ fn decimals_to_show(value: f64, least: usize) -> usize {
 }
 
 /// `value` to at least `least` decimals, and never zero unless it is.
-pub(super) fn decimal(value: f64, least: usize) -> String {
+pub(crate) fn decimal(value: f64, least: usize) -> String {
     if !value.is_finite() {
         return if value < 0.0 { "-∞" } else { "∞" }.into();
     }
@@ -60,7 +60,7 @@ pub(super) fn share(share: f64, trials: u64) -> String {
 }
 
 /// A CSV field: six decimals or more, and empty for an interval's open end.
-pub(super) fn field(value: f64) -> String {
+pub(crate) fn field(value: f64) -> String {
     if !value.is_finite() {
         return String::new();
     }
@@ -92,7 +92,7 @@ fn precision(metric: Metric, estimate: Estimate) -> usize {
 }
 
 /// A figure alone, such as `57.1%`, `<0.0004%` or `1.25`.
-pub(super) fn value(metric: Metric, estimate: Estimate) -> String {
+pub(crate) fn value(metric: Metric, estimate: Estimate) -> String {
     let digits = digits(metric, estimate.value, usual_decimals(metric));
     if metric.is_rate() { bound(estimate).unwrap_or(digits + "%") } else { digits }
 }
@@ -124,12 +124,12 @@ pub(super) fn with_interval(metric: Metric, estimate: Estimate) -> (String, Stri
 }
 
 /// [`with_interval`] in one piece.
-pub(super) fn in_full(metric: Metric, estimate: Estimate) -> String {
+pub(crate) fn in_full(metric: Metric, estimate: Estimate) -> String {
     let (value, interval) = with_interval(metric, estimate);
     if interval.is_empty() { value } else { format!("{value} ({interval})") }
 }
 
-pub(super) fn signed(value: f64, least: usize) -> String {
+pub(crate) fn signed(value: f64, least: usize) -> String {
     format!("{}{}", if value >= NOISE { "+" } else { "" }, decimal(value, least))
 }
 
@@ -143,7 +143,7 @@ pub(super) fn change(metric: Metric, difference: f64) -> String {
 }
 
 /// A difference and its interval, with `unit` between them.
-pub(super) fn change_in_full(metric: Metric, difference: Estimate, unit: &str) -> String {
+pub(crate) fn change_in_full(metric: Metric, difference: Estimate, unit: &str) -> String {
     let write = |value| change_to(metric, value, precision(metric, difference));
     if is_exact(difference) {
         return write(difference.value) + unit;
@@ -152,7 +152,7 @@ pub(super) fn change_in_full(metric: Metric, difference: Estimate, unit: &str) -
 }
 
 /// A count with commas between its thousands.
-pub(super) fn grouped(count: u64) -> String {
+pub(crate) fn grouped(count: u64) -> String {
     match count / 1000 {
         0 => count.to_string(),
         thousands => format!("{},{:03}", grouped(thousands), count % 1000),

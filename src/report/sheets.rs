@@ -63,7 +63,7 @@ impl Sheet<'_> {
 }
 
 /// Guards text that a spreadsheet would otherwise take for a formula.
-fn text(text: &str) -> String {
+pub(super) fn text(text: &str) -> String {
     if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{text}") } else { text.into() }
 }
 

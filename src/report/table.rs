@@ -21,7 +21,7 @@ const EXTRAS: [Metric; 7] = [
     Metric::Rounds,
 ];
 
-struct Column {
+pub(super) struct Column {
     heading: Vec<String>,
     entries: Vec<String>,
     flush_left: bool,
@@ -29,7 +29,12 @@ struct Column {
 }
 
 impl Column {
-    fn new(heading: &str, entries: impl Iterator<Item = String>, widest: usize, flush_left: bool) -> Self {
+    pub fn new(
+        heading: &str,
+        entries: impl Iterator<Item = String>,
+        widest: usize,
+        flush_left: bool,
+    ) -> Self {
         let entries: Vec<_> = entries.map(|entry| shorten(&entry, widest as f64, columns)).collect();
         // A heading may widen its column to hold its longest word, or to keep within about three lines.
         let needed = heading.split(' ').map(columns).fold(columns(heading) / 2.0 + 2.0, f64::max).min(16.0);
@@ -87,15 +92,18 @@ pub(super) fn lines(study: &Study) -> Vec<String> {
         return Vec::new();
     }
 
-    let table = table(study, &rows, &all);
-    let depth = table.iter().map(|column| column.heading.len()).max().unwrap_or(0);
-    let table: Vec<_> = table.iter().map(|column| column.lines(depth)).collect();
-    let line = |row: usize| table.iter().map(|column| column[row].as_str()).collect::<Vec<_>>().join(GAP);
-    let mut lines: Vec<String> = (0..=depth + rows.len()).map(|row| line(row).trim_end().into()).collect();
+    let mut lines = side_by_side(&table(study, &rows, &all), rows.len());
     if rows.len() < all.len() {
         lines.push(format!("{} of {} rows are shown; summary.csv has them all.", rows.len(), all.len()));
     }
     lines
+}
+
+pub(super) fn side_by_side(table: &[Column], rows: usize) -> Vec<String> {
+    let depth = table.iter().map(|column| column.heading.len()).max().unwrap_or(0);
+    let table: Vec<_> = table.iter().map(|column| column.lines(depth)).collect();
+    let line = |row: usize| table.iter().map(|column| column[row].as_str()).collect::<Vec<_>>().join(GAP);
+    (0..=depth + rows).map(|row| line(row).trim_end().into()).collect()
 }
 
 /// Evenly spread steps of each axis that make a grid of at most `most` points.

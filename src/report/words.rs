@@ -10,12 +10,12 @@ pub(super) fn trial(results: &Results) -> &'static str {
     if results.series { "series" } else { "fight" }
 }
 
-pub(super) fn trials(results: &Results) -> &'static str {
+pub(crate) fn trials(results: &Results) -> &'static str {
     if results.series { "series" } else { "fights" }
 }
 
 /// A metric's name in a sentence.
-pub(super) fn metric(results: &Results, metric: Metric) -> String {
+pub(crate) fn metric(results: &Results, metric: Metric) -> String {
     let name = match metric {
         Metric::Win if results.series => "chance of winning every fight",
         Metric::Win => "party win rate",

@@ -2,6 +2,7 @@
 
 mod cases;
 mod machines;
+mod questions;
 mod report;
 mod saving;
 mod support;

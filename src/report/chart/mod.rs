@@ -10,6 +10,7 @@ mod heat;
 mod lines;
 mod outcomes;
 mod page;
+pub(super) mod ranking;
 mod rows;
 mod scale;
 mod slice;
@@ -43,6 +44,10 @@ pub(super) fn all(study: &Study) -> Vec<Chart> {
 }
 
 pub(super) fn files(study: &Study) -> Result<Vec<OutputFile>, String> {
+    pictures(&all(study))
+}
+
+fn pictures(charts: &[Chart]) -> Result<Vec<OutputFile>, String> {
     let draw = |Chart { name, canvas }: &Chart| {
         [("svg", canvas.svg()), ("png", canvas.png())].map(|(ending, drawn)| {
             let name = format!("{name}.{ending}");
@@ -50,5 +55,5 @@ pub(super) fn files(study: &Study) -> Result<Vec<OutputFile>, String> {
             Ok(OutputFile { name, bytes })
         })
     };
-    all(study).par_iter().flat_map_iter(draw).collect()
+    charts.par_iter().flat_map_iter(draw).collect()
 }

@@ -37,7 +37,7 @@ pub(super) fn close(mut canvas: Canvas, results: &Results, name: &str, notes: &[
     Chart { name: name.into(), canvas }
 }
 
-fn paragraph(canvas: &mut Canvas, text: &str, font: Font, most: usize) {
+pub(super) fn paragraph(canvas: &mut Canvas, text: &str, font: Font, most: usize) {
     let mut lines = font.wrap(text, RIGHT - LEFT, most);
     if font.bold && lines.len() > 1 {
         // Evening out a title's lines keeps its last word from standing alone.

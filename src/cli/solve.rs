@@ -1,0 +1,34 @@
+//! `hitdice solve`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::Console;
+use super::arguments::ScenarioArguments;
+use crate::input::Result;
+use crate::question;
+
+#[derive(Args)]
+#[command(after_help = "Examples:
+  hitdice solve werewolf --vary 'monsters.*.count=1..8'
+  hitdice solve ambush.toml --vary rules.move-dodge.cap=0..6 --target any_death_rate=25%")]
+pub(super) struct SolveArguments {
+    #[command(flatten)]
+    scenario: ScenarioArguments,
+    /// The path to vary, and the whole numbers to try
+    #[arg(long, value_name = "PATH=LOW..HIGH")]
+    vary: String,
+    /// A column of summary.csv, or one of the scenario's [metrics], and the value to meet
+    #[arg(long, value_name = "METRIC=VALUE", default_value = "win_rate=0.5")]
+    target: String,
+    /// The folder for the results [default: output/<the scenario's name>-solve]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+pub(super) fn solve(arguments: &SolveArguments, console: &Console) -> Result<()> {
+    let documents = arguments.scenario.open()?;
+    let answer = question::solve(&documents, &arguments.vary, &arguments.target)?;
+    super::answer::give(&answer, arguments.out.as_ref(), &format!("{}-solve", documents.name), console)
+}

@@ -1,0 +1,31 @@
+//! `hitdice worth`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::Console;
+use super::arguments::ScenarioArguments;
+use crate::input::Result;
+use crate::question;
+
+#[derive(Args)]
+#[command(after_help = "Examples:
+  hitdice worth werewolf
+  hitdice worth ambush.toml --metric any_death_rate --set party.*.level=3")]
+pub(super) struct WorthArguments {
+    #[command(flatten)]
+    scenario: ScenarioArguments,
+    /// The measure to match [default: the scenario's headline, usually win_rate]
+    #[arg(long, value_name = "METRIC")]
+    metric: Option<String>,
+    /// The folder for the results [default: output/<the scenario's name>-worth]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+pub(super) fn worth(arguments: &WorthArguments, console: &Console) -> Result<()> {
+    let documents = arguments.scenario.open()?;
+    let answer = question::worth(&documents, arguments.metric.as_deref())?;
+    super::answer::give(&answer, arguments.out.as_ref(), &format!("{}-worth", documents.name), console)
+}

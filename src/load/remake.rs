@@ -1,0 +1,90 @@
+//! Takes a scenario apart and adds to it, for the commands that ask their own questions of it.
+
+use super::path::Path;
+use super::{Documents, Library, Shelf};
+use crate::input::{Entry, Node, Result, Source, Table, Value, parse_document};
+
+/// A monster of the bestiary.
+pub(crate) struct Listed {
+    pub name: String,
+    /// Its challenge level, if its entry gives one.
+    pub challenge: Option<String>,
+}
+
+impl Documents {
+    /// Lays TOML text over the files, below any variant or `--set`. `name` stands for it in messages.
+    pub fn lay(&mut self, name: &str, text: &str) -> Result<()> {
+        self.files.push(parse_document(&Source::new(name, text))?);
+        Ok(())
+    }
+
+    /// Lays one key over the files.
+    pub fn lay_list(&mut self, key: &str, list: Vec<Node>) {
+        let entry = Entry::new(key, &self.place, Node::new(Value::List(list), &self.place));
+        self.files.push(Table { entries: vec![entry] });
+    }
+
+    /// Takes a top-level key out of every file.
+    pub fn take(&mut self, key: &str) -> Vec<Entry> {
+        self.files.iter_mut().filter_map(|file| file.remove(key)).collect()
+    }
+
+    /// Where `--set` overrides this path, if it does.
+    pub fn setting(&self, path: &Node) -> Result<Option<&Node>> {
+        let ids = Path::parse(path.text()?, &path.place, 0)?.ids();
+        Ok(self.settings.iter().find(|(set, _)| set.ids() == ids).map(|(_, value)| value))
+    }
+
+    /// Takes out the variants, each as its name and overrides with their paths spread into tables.
+    pub fn take_variants(&mut self) -> Result<Vec<Table>> {
+        let listed = self.take("variant").pop();
+        let list = listed.as_ref().map(|entry| {
+            entry
+                .node
+                .as_list()
+                .ok_or_else(|| entry.error("each variant starts with two brackets: [[variant]]"))
+        });
+        let spread = |entry: &Entry| Ok(Path::parse(&entry.key, &entry.place, 0)?.to(&entry.node));
+        let read = |node: &Node| {
+            Ok(Table { entries: node.table()?.entries.iter().map(spread).collect::<Result<_>>()? })
+        };
+        let mut variants =
+            list.transpose()?.unwrap_or_default().iter().map(read).collect::<Result<Vec<_>>>()?;
+        if variants.is_empty() {
+            variants.push(parse_document(&Source::new("variant", "name = \"base\""))?);
+        }
+        Ok(variants)
+    }
+
+    pub fn lay_variants(&mut self, variants: Vec<Table>) {
+        let list = variants.into_iter().map(|table| Node::new(Value::Table(table), &self.place)).collect();
+        self.lay_list("variant", list);
+    }
+
+    /// The monsters that `typed` name, or with none the whole bestiary, or only the scenario's `own` part of it.
+    pub fn monsters(&self, typed: &[Node], own: bool) -> Result<Vec<Listed>> {
+        let mut tables = Table::default();
+        let set = self.settings.iter().map(|(path, value)| path.to(value));
+        let entries = self.files.iter().flat_map(|file| file.entries.iter().cloned()).chain(set);
+        entries
+            .filter(|entry| entry.id == Shelf::Bestiary.key())
+            .for_each(|entry| tables.merge_entry(&entry));
+        let library = Library::new(&tables, &self.beside)?;
+        let mut all = match own {
+            true => library.own_entries(Shelf::Bestiary)?.iter().map(|entry| entry.key.as_str()).collect(),
+            false => library.names(Shelf::Bestiary)?,
+        };
+        all.sort_by_key(|name| name.to_lowercase());
+        let all: Vec<_> =
+            all.iter().map(|name| Node::new(Value::Text((*name).into()), &self.place)).collect();
+        let mut found: Vec<Listed> = Vec::new();
+        for typed in if typed.is_empty() { &all } else { typed } {
+            let (name, tables) = library.entry(Shelf::Bestiary, typed)?;
+            let challenge = tables.iter().rev().find_map(|table| table.get("challenge")).map(Node::to_string);
+            if found.iter().all(|listed| listed.name != name) {
+                found.push(Listed { name, challenge });
+            }
+        }
+        Ok(found)
+    }
+}
