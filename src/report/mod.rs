@@ -60,9 +60,7 @@ pub(crate) fn data(results: &Results) -> Result<Vec<OutputFile>, String> {
 pub(crate) fn files(results: &Results) -> Result<Vec<OutputFile>, String> {
     let study = Study::new(results);
     let (data, charts) = rayon::join(|| data(results), || chart::files(&study));
-    let charts = charts?;
-    let written = document::files(&study, &charts);
-    Ok(data?.into_iter().chain(charts).chain(written).collect())
+    Ok(data?.into_iter().chain(charts?).chain(document::files(&study)?).collect())
 }
 
 /// Whether a run with this outline could write a file of that name, as part of `files` or else of `data`.

@@ -10,6 +10,8 @@ use crate::estimate::{CellResult, Estimate, Results};
 pub(super) struct Study<'a> {
     pub results: &'a Results,
     pub dimensions: Vec<Dimension>,
+    /// Its charts are for a phone.
+    pub narrow: bool,
     /// Every cell, by variant.
     outcomes: Vec<Vec<Outcome<'a>>>,
     /// Each sweep point's place in `outcomes`, by variant.
@@ -58,7 +60,11 @@ impl<'a> Study<'a> {
             }
         }
         let dimensions = results.axes.iter().map(|axis| Dimension::new(axis, None)).collect();
-        Self { results, dimensions, outcomes, places }
+        Self { results, dimensions, narrow: false, outcomes, places }
+    }
+
+    pub fn narrow(results: &'a Results) -> Self {
+        Self { narrow: true, ..Self::new(results) }
     }
 
     pub fn name(&self, variant: usize) -> String {

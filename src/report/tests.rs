@@ -1,6 +1,5 @@
 //! Tests of whole reports.
 
-use super::draw::WIDTH;
 use super::fixture::{self, axis, curve, gallery, study};
 use super::*;
 use crate::estimate::{Comparison, Metric};
@@ -177,10 +176,13 @@ fn a_chart_says_which_slice_of_a_sweep_it_shows() {
 #[test]
 fn no_text_on_any_chart_is_clipped_or_overlaps() {
     for (name, results) in gallery() {
-        for chart in chart::all(&Study::new(&results)) {
+        for chart in [Study::new(&results), Study::narrow(&results)].iter().flat_map(chart::all) {
             let (boxes, name) = (chart.canvas.text_boxes(), format!("{name}/{}", chart.name));
             for (index, (text, from, to)) in boxes.iter().enumerate() {
-                let inside = from.0 >= 0.0 && from.1 >= 0.0 && to.0 <= WIDTH && to.1 <= chart.canvas.bottom;
+                let inside = from.0 >= 0.0
+                    && from.1 >= 0.0
+                    && to.0 <= chart.canvas.width()
+                    && to.1 <= chart.canvas.bottom;
                 assert!(inside, "{name}: {text:?} is clipped");
                 for (other, start, end) in &boxes[..index] {
                     let apart = to.0 <= start.0 || end.0 <= from.0 || to.1 <= start.1 || end.1 <= from.1;

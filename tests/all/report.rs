@@ -62,7 +62,7 @@ fn the_page_holds_everything_in_order_and_names_no_other_file() {
         run(&RATS.replace("hd = 1", "hd = 1\nunsimulated = [\"plague\"]"), &[]).read("out/report.html");
     let parts = [
         "<h2>Findings",
-        "counted: identical to the baseline",
+        "counted:</b> identical to the baseline",
         "<svg",
         "<table",
         "<h2>Deaths by cause",
@@ -71,7 +71,7 @@ fn the_page_holds_everything_in_order_and_names_no_other_file() {
         "blows 24.00",
         "Hero attacks Rat",
         "<h2>Assumptions",
-        "Rat: plague",
+        "Rat:</b> plague",
         "<h2>Warnings",
         "attacker.blows += 2",
         "hitdice run rats.toml",

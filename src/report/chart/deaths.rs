@@ -96,7 +96,7 @@ impl Breakdown<'_> {
             return None;
         }
         let mut slice = Slice::new(study, &study.dimensions, 1);
-        let mut canvas = page::open(study.results, &slice.subtitle(&self.subject));
+        let mut canvas = page::start(study, &slice.subtitle(&self.subject));
         let keys: Vec<_> =
             self.parts.iter().map(|(label, color)| (label.clone(), Swatch::Block(*color))).collect();
         if keys.len() > 1 {

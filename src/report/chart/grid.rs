@@ -1,6 +1,6 @@
 //! Lays out panels that share their axes.
 
-use super::page::{LEFT, RIGHT};
+use super::page::{LEFT, right};
 use super::scale::{Ruler, Scale};
 use super::theme::{GRID, HEADING, INK, LABEL, MUTED, PAPER, TICK};
 use crate::report::draw::{Align, Canvas, Point};
@@ -51,8 +51,10 @@ pub(super) fn ruled(canvas: &mut Canvas, titles: Vec<&str>, x: &Ruler, scale: &S
 impl Grid<'_> {
     /// Draws the titles and axes, and returns where each panel's data goes.
     pub fn draw(&self, canvas: &mut Canvas) -> Vec<Frame> {
-        let columns = self.titles.len().clamp(1, self.most_columns);
-        let usual = if columns == 1 {
+        let columns = self.titles.len().clamp(1, if canvas.narrow { 1 } else { self.most_columns });
+        let usual = if canvas.narrow && self.titles.len() > 1 {
+            170.0
+        } else if columns == 1 && !canvas.narrow {
             360.0
         } else if self.titles.len() == columns {
             270.0
@@ -62,13 +64,17 @@ impl Grid<'_> {
         let height = self.height.unwrap_or(usual);
         let y_label =
             LABEL.wrap(&self.y.label, height * self.titles.len().div_ceil(columns) as f64 + 30.0, 3);
-        let y_ticks: Vec<_> =
-            self.y.ticks.iter().map(|(up, label)| (up, TICK.shorten(label, 130.0))).collect();
+        let y_ticks: Vec<_> = self
+            .y
+            .ticks
+            .iter()
+            .map(|(up, label)| (up, TICK.shorten(label, if canvas.narrow { 80.0 } else { 130.0 })))
+            .collect();
         let left = LEFT
             + y_label.len() as f64 * LABEL.leading()
             + TICK.widest(y_ticks.iter().map(|it| &it.1))
             + 16.0;
-        let width = (RIGHT - 8.0 - left - GUTTER * (columns - 1) as f64) / columns as f64;
+        let width = (right(canvas) - 8.0 - left - GUTTER * (columns - 1) as f64) / columns as f64;
 
         let mut frames = Vec::new();
         for row in self.titles.chunks(columns) {
@@ -93,7 +99,7 @@ impl Grid<'_> {
                 canvas.text(line, at, LABEL, Align::Upright);
             }
         }
-        caption(canvas, &self.x.label, left, RIGHT);
+        caption(canvas, &self.x.label, left, right(canvas));
         frames
     }
 }

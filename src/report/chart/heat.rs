@@ -54,16 +54,13 @@ pub(super) fn draw(canvas: &mut Canvas, panels: &[Panel], axes: [&Ruler; 2], sca
     }
 }
 
-/// The colour scale, with its name beside it.
+/// The colour scale, with its name beside or above it.
 fn key(canvas: &mut Canvas, scale: &Scale, ramp: &[u32]) {
     const BANDS: u32 = 60;
-    let frame = Frame {
-        left: LEFT + LABEL.width(&scale.label) + 24.0,
-        top: canvas.bottom + 2.0,
-        width: 300.0,
-        height: 13.0,
-    };
-    canvas.text(&scale.label, (LEFT, frame.at(0.0, 0.5).1), LABEL, Align::Left);
+    let label = LABEL.shorten(&scale.label, 400.0);
+    canvas.text(&label, (LEFT, canvas.bottom + 8.5), LABEL, Align::Left);
+    let (across, down) = if canvas.narrow { (12.0, 22.0) } else { (LABEL.width(&label) + 24.0, 2.0) };
+    let frame = Frame { left: LEFT + across, top: canvas.bottom + down, width: 300.0, height: 13.0 };
     // Each band runs to the end and is overdrawn by the next, so that no seams show between them.
     for start in (0..BANDS).map(|band| f64::from(band) / f64::from(BANDS)) {
         canvas.rectangle(

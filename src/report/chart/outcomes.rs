@@ -101,7 +101,7 @@ impl<'a> View<'a> {
         let rows: Vec<_> =
             variants.filter_map(|variant| self.row(variant, study.at(variant, &point)?)).collect();
         let (label, unit) = self.axis();
-        let mut canvas = page::open(study.results, &self.subtitle(&slice));
+        let mut canvas = page::start(study, &self.subtitle(&slice));
         rows::draw(&mut canvas, &rows, &Scale::around(&label, unit, rows.iter().map(|row| row.stack.total)));
         page::close(canvas, study.results, self.name(), &slice.notes)
     }
@@ -133,7 +133,7 @@ impl<'a> View<'a> {
             |(step, title)| Panel { title, lines: variants.iter().map(|&it| line(it, step)).collect() };
         let panels: Vec<_> = titles.into_iter().map(panel).collect();
 
-        let mut canvas = page::open(study.results, &self.subtitle(&slice));
+        let mut canvas = page::start(study, &self.subtitle(&slice));
         if variants.len() > 1 || self.difference {
             let key = |&variant: &usize| (study.name(variant), Swatch::Line(Pen::distinct(variant)));
             page::legend(&mut canvas, "", &variants.iter().map(key).collect::<Vec<_>>());
@@ -178,7 +178,7 @@ impl<'a> View<'a> {
         let (label, unit) = self.axis();
         // Mirroring the values centres a scale of differences on zero; other scales ignore negatives.
         let scale = Scale::new(&label, unit, values.flat_map(|value| [value, -value]).chain([-1e-4, 1e-4]));
-        let mut canvas = page::open(study.results, &self.subtitle(&slice));
+        let mut canvas = page::start(study, &self.subtitle(&slice));
         let ramp = if self.difference { theme::DIVERGING } else { theme::BLUES };
         heat::draw(&mut canvas, &panels, [&x, &y], &scale, ramp);
         let note = match (self.difference, study.results.exact) {

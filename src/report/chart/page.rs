@@ -5,11 +5,11 @@ use plotters::style::RGBColor;
 use super::Chart;
 use super::theme::{FOOTER, LABEL, Pen, SUBTITLE, TITLE};
 use crate::estimate::Results;
-use crate::report::draw::{Align, Canvas, Font, WIDTH};
+use crate::report::draw::{Align, Canvas, Font};
+use crate::report::study::Study;
 use crate::report::words;
 
 pub(super) const LEFT: f64 = 28.0;
-pub(super) const RIGHT: f64 = WIDTH - LEFT;
 const SWATCH: f64 = 34.0;
 
 #[derive(Clone, Copy)]
@@ -38,11 +38,11 @@ pub(super) fn close(mut canvas: Canvas, results: &Results, name: &str, notes: &[
 }
 
 pub(super) fn paragraph(canvas: &mut Canvas, text: &str, font: Font, most: usize) {
-    let mut lines = font.wrap(text, RIGHT - LEFT, most);
+    let room = right(canvas) - LEFT;
+    let mut lines = font.wrap(text, room, if canvas.narrow { 2 * most } else { most });
     if font.bold && lines.len() > 1 {
         // Evening out a title's lines keeps its last word from standing alone.
-        let even =
-            font.wrap(text, (font.width(text) / lines.len() as f64 + 110.0).min(RIGHT - LEFT), usize::MAX);
+        let even = font.wrap(text, (font.width(text) / lines.len() as f64 + 110.0).min(room), usize::MAX);
         if even.len() == lines.len() {
             lines = even;
         }
@@ -53,19 +53,35 @@ pub(super) fn paragraph(canvas: &mut Canvas, text: &str, font: Font, most: usize
     }
 }
 
+pub(super) fn right(canvas: &Canvas) -> f64 {
+    canvas.width() - LEFT
+}
+
+/// Starts a chart of a study. One for a phone is seen only beneath the report's own title.
+pub(super) fn start(study: &Study, subtitle: &str) -> Canvas {
+    if !study.narrow {
+        return open(study.results, subtitle);
+    }
+    let mut canvas = Canvas::default();
+    (canvas.narrow, canvas.bottom) = (true, 8.0);
+    paragraph(&mut canvas, &words::capitalized(subtitle), Font { size: 16.0, ..TITLE }, 4);
+    canvas
+}
+
 /// A legend in rows of its own above the plot, where it can hide nothing.
 pub(super) fn legend(canvas: &mut Canvas, heading: &str, keys: &[(String, Swatch)]) {
-    let row = LABEL.leading() + 3.0;
+    let (row, right) = (LABEL.leading() + 3.0, right(canvas));
+    let longest = (right - LEFT) / if canvas.narrow { 1.0 } else { 2.0 } - SWATCH - 12.0;
     let (mut x, mut y) = (LEFT, canvas.bottom + row / 2.0);
     if !heading.is_empty() {
-        let heading = LABEL.shorten(&format!("{}:", words::capitalized(heading)), RIGHT - LEFT);
+        let heading = LABEL.shorten(&format!("{}:", words::capitalized(heading)), right - LEFT);
         canvas.text(&heading, (x, y), LABEL, Align::Left);
         x += LABEL.width(&heading) + 14.0;
     }
     for (label, swatch) in keys {
-        let label = LABEL.shorten(label, (RIGHT - LEFT) / 2.0 - SWATCH - 12.0);
+        let label = LABEL.shorten(label, longest);
         let width = SWATCH + LABEL.width(&label);
-        if x + width > RIGHT {
+        if x + width > right {
             (x, y) = (LEFT, y + row);
         }
         match *swatch {

@@ -86,7 +86,7 @@ fn chart(study: &Study, subjects: &[Subject]) -> Option<Chart> {
         true => format!("how often {what} reaches each level"),
         false => format!("how many {} {what} lasts", subject.unit),
     };
-    let mut canvas = page::open(study.results, &slice.subtitle(&subtitle));
+    let mut canvas = page::start(study, &slice.subtitle(&subtitle));
     if keys.len() > 1 {
         page::legend(&mut canvas, slice.free.first().map_or("", |&axis| &dimensions[axis].label), &keys);
     }

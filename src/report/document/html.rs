@@ -50,14 +50,14 @@ fn blocks(list: &[Block]) -> Markup {
     html! {
         @for block in list {
             @match block {
-                Block::Text(text) => p { (clean(text)) },
+                Block::Text(text) => p { (led(&clean(text))) },
                 Block::Note(text) => p.note { (clean(text)) },
-                Block::List(items) => ul { @for item in items { li { (clean(item)) } } },
+                Block::List(items) => ul { @for item in items { li { (led(&clean(item))) } } },
                 Block::Table(rows) => (table(rows)),
                 Block::Code(text) => pre { (clean_lines(text)) },
                 // The text in a chart was escaped when it was drawn.
-                Block::Chart(file) => figure {
-                    (PreEscaped(String::from_utf8_lossy(&file.bytes).replacen(NAMESPACE, "", 1)))
+                Block::Chart(chart) => figure {
+                    @for svg in &chart.drawings { (PreEscaped(svg.replacen(NAMESPACE, "", 1))) }
                 },
                 Block::Fold { summary, open, blocks: inner } => details open[*open] {
                     summary { (clean(summary)) }
@@ -71,6 +71,14 @@ fn blocks(list: &[Block]) -> Markup {
 
 /// A page has no need of it, and without it holds no address at all.
 const NAMESPACE: &str = r#" xmlns="http://www.w3.org/2000/svg""#;
+
+/// An item that begins by naming its subject has that in bold.
+fn led(item: &str) -> Markup {
+    match item.split_once(": ") {
+        Some((subject, rest)) => html! { b { (subject) ":" } " " (rest) },
+        None => html! { (item) },
+    }
+}
 
 /// An interval is set apart from its figure, so that it can go beneath it.
 fn content(entry: &Entry) -> Markup {

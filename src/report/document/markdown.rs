@@ -29,7 +29,7 @@ fn block(block: &Block) -> Option<String> {
             format!("{fence}\n{}\n{fence}", clean_lines(text))
         }
         // Forums take PNG more readily than SVG.
-        Block::Chart(file) => format!("![{0}]({0}.png)", file.name.trim_end_matches(".svg")),
+        Block::Chart(figure) => format!("![{0}]({0}.png)", figure.name),
         Block::Fold { .. } => String::new(),
     };
     Some(text).filter(|text| !text.is_empty())

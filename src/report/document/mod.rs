@@ -4,6 +4,7 @@ mod html;
 mod markdown;
 mod tables;
 
+use super::chart::{self, Chart};
 use super::study::Study;
 use super::{OutputFile, words};
 use crate::estimate::{Results, RuleText, Sample};
@@ -14,48 +15,65 @@ pub(super) const POST: &str = "report.md";
 /// A longer sample fight loses its middle.
 const MOST_LINES: usize = 160;
 
-struct Document<'a> {
+struct Document {
     title: String,
     /// Said before all else.
     alert: Option<String>,
-    sections: Vec<Section<'a>>,
+    sections: Vec<Section>,
 }
 
-struct Section<'a> {
+struct Section {
     heading: &'static str,
-    blocks: Vec<Block<'a>>,
+    blocks: Vec<Block>,
 }
 
-enum Block<'a> {
+#[derive(Clone)]
+struct Figure {
+    /// That of its files, less the ending.
+    name: String,
+    /// As SVG, for a wide screen and for a phone.
+    drawings: [String; 2],
+}
+
+enum Block {
     Text(String),
     /// How to read what is near it.
     Note(String),
     List(Vec<String>),
     Table(Table),
     Code(String),
-    /// An SVG file.
-    Chart(&'a OutputFile),
+    Chart(Figure),
     /// Detail that the page shows on request, and that a post leaves out.
     Fold {
         summary: String,
         open: bool,
-        blocks: Vec<Block<'a>>,
+        blocks: Vec<Block>,
     },
 }
 
-/// `charts` are the chart files of the same results.
-pub(super) fn files(study: &Study, charts: &[OutputFile]) -> [OutputFile; 2] {
-    let document = Document::new(study, charts);
-    [(PAGE, html::page(&document)), (POST, markdown::post(&document))]
-        .map(|(name, text)| OutputFile { name: name.into(), bytes: text.into_bytes() })
+pub(super) fn files(study: &Study) -> Result<[OutputFile; 2], String> {
+    let figure = |(wide, narrow): (Chart, Chart)| {
+        let draw = |chart: &Chart| match chart.canvas.svg() {
+            Ok(svg) => Ok(String::from_utf8_lossy(&svg).into_owned()),
+            Err(error) => Err(format!("cannot draw {}: {error}", chart.name)),
+        };
+        Ok(Figure { drawings: [draw(&wide)?, draw(&narrow)?], name: wide.name })
+    };
+    let charts = chart::all(study).into_iter().zip(chart::all(&Study::narrow(study.results)));
+    let document = Document::new(study, &charts.map(figure).collect::<Result<Vec<_>, String>>()?);
+    Ok([(PAGE, html::page(&document)), (POST, markdown::post(&document))]
+        .map(|(name, text)| OutputFile { name: name.into(), bytes: text.into_bytes() }))
 }
 
-impl<'a> Document<'a> {
-    fn new(study: &Study, charts: &'a [OutputFile]) -> Self {
+impl Document {
+    fn new(study: &Study, charts: &[Figure]) -> Self {
         let results = study.results;
         let charts = |of_deaths: bool| {
-            let drawn = charts.iter().filter(|file| file.name.ends_with(".svg"));
-            drawn.filter(move |file| file.name.starts_with("deaths-") == of_deaths).map(Block::Chart)
+            charts
+                .iter()
+                .filter(move |it| it.name.starts_with("deaths-") == of_deaths)
+                .cloned()
+                .map(Block::Chart)
         };
         let sections = [
             ("Findings", findings(study)),
@@ -78,7 +96,7 @@ impl<'a> Document<'a> {
     }
 }
 
-fn findings(study: &Study) -> Vec<Block<'static>> {
+fn findings(study: &Study) -> Vec<Block> {
     let results = study.results;
     let mut note = words::sample(results);
     if !results.exact {
@@ -98,7 +116,7 @@ fn findings(study: &Study) -> Vec<Block<'static>> {
         .collect()
 }
 
-fn samples(results: &Results) -> Vec<Block<'static>> {
+fn samples(results: &Results) -> Vec<Block> {
     let fold = |(index, sample): (usize, &Sample)| {
         let mut lines: Vec<_> = sample.telling.trim().lines().collect();
         let gap = format!("\n[{} lines are left out]\n", lines.len().saturating_sub(MOST_LINES));
@@ -111,7 +129,7 @@ fn samples(results: &Results) -> Vec<Block<'static>> {
     results.background.samples.iter().enumerate().map(fold).collect()
 }
 
-fn assumptions(results: &Results) -> Vec<Block<'static>> {
+fn assumptions(results: &Results) -> Vec<Block> {
     let background = &results.background;
     let mut blocks = vec![Block::List(results.assumptions.iter().map(|it| words::capitalized(it)).collect())];
     if !background.unsimulated.is_empty() {
@@ -127,7 +145,7 @@ fn assumptions(results: &Results) -> Vec<Block<'static>> {
     blocks
 }
 
-fn rule(rule: &RuleText) -> [Block<'static>; 2] {
+fn rule(rule: &RuleText) -> [Block; 2] {
     let name = if let [only] = &rule.uses[..] { only } else { &rule.name };
     let doubt = rule.unverified.as_ref().map_or(String::new(), |what| format!(" Unverified: {what}"));
     let uses = (rule.uses.len() > 1).then(|| Block::Note(format!("Used as {}.", rule.uses.join("; "))));
@@ -138,7 +156,7 @@ fn rule(rule: &RuleText) -> [Block<'static>; 2] {
     ]
 }
 
-fn again(results: &Results) -> Vec<Block<'static>> {
+fn again(results: &Results) -> Vec<Block> {
     let version = env!("CARGO_PKG_VERSION");
     vec![
         Block::Code(results.background.command.clone()),

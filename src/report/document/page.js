@@ -17,7 +17,6 @@ function sort(heading) {
 document.addEventListener("click", ({ target }) => {
   const heading = target.closest("th");
   if (heading) sort(heading);
-  target.closest("figure")?.classList.toggle("large");
 });
 
 // Paper cannot be unfolded.

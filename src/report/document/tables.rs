@@ -37,7 +37,7 @@ impl Table {
         (sheet, note): (&'static str, String),
         headings: impl IntoIterator<Item = String>,
         rows: impl Iterator<Item = (&'a CellResult, Vec<Entry>)>,
-    ) -> Vec<Block<'static>> {
+    ) -> Vec<Block> {
         let labels = study.dimensions.iter().map(|dimension| dimension.label.clone());
         let headings = ["variant".into()].into_iter().chain(labels).chain(headings);
         let row = |(cell, entries): (&CellResult, _)| {
@@ -74,7 +74,7 @@ fn fought<'a>(study: &'a Study) -> impl Iterator<Item = &'a Outcome<'a>> + Clone
     study.fought().into_iter().flat_map(|it| study.outcomes(it)).filter(|outcome| outcome.headline.is_some())
 }
 
-pub(super) fn results(study: &Study) -> Vec<Block<'static>> {
+pub(super) fn results(study: &Study) -> Vec<Block> {
     let (results, headline) = (study.results, study.results.headline);
     let estimate = |cell: &CellResult, metric: Metric| cell.metrics.get(metric.index()).copied();
     let occurs = |metric| fought(study).any(|it| estimate(it.cell, metric).is_some_and(|it| it.value != 0.0));
@@ -114,7 +114,7 @@ pub(super) fn results(study: &Study) -> Vec<Block<'static>> {
     Table::blocks(study, ("summary.csv", note), headings, fought(study).map(|it| (it.cell, row(it))))
 }
 
-pub(super) fn deaths(study: &Study) -> Vec<Block<'static>> {
+pub(super) fn deaths(study: &Study) -> Vec<Block> {
     let entries = fought(study).flat_map(|it| it.cell.combatants.iter().map(move |entry| (it.cell, entry)));
     let causes = distinct(entries.clone().flat_map(|(_, entry)| &entry.deaths_by_cause).map(|it| &it.0));
     let knockouts = entries.clone().any(|(_, entry)| entry.knockout_rate.value > 0.0);
@@ -141,7 +141,7 @@ pub(super) fn deaths(study: &Study) -> Vec<Block<'static>> {
     Table::blocks(study, ("combatants.csv", note), headings, entries.map(|(cell, entry)| (cell, row(entry))))
 }
 
-pub(super) fn rules(study: &Study) -> Vec<Block<'static>> {
+pub(super) fn rules(study: &Study) -> Vec<Block> {
     let all = || study.results.cells.iter().flat_map(|cell| cell.rules.iter().map(move |rule| (cell, rule)));
     let stirred = |rule: &RuleResult| rule.changes > 0.0 || rule.counters.iter().any(|it| it.1 > 0.0);
     let fired = distinct(all().filter(|(_, rule)| stirred(rule)).map(|(_, rule)| &rule.name));

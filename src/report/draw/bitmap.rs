@@ -5,7 +5,7 @@
 
 use plotters::prelude::{BitMapBackend, Color, DrawingBackend};
 
-use super::{Align, Canvas, Font, Point, Shape, WIDTH, coverage, on_grid};
+use super::{Align, Canvas, Font, Point, Shape, coverage, on_grid};
 
 /// Pixels of the PNG to one of the SVG: enough to stay sharp on a dense screen.
 const SCALE: f64 = 2.0;
@@ -14,7 +14,7 @@ const BASELINE: f64 = 0.28;
 
 impl Canvas {
     pub fn png(&self) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
-        let (width, height) = ((WIDTH * SCALE) as u32, (self.bottom.ceil() * SCALE) as u32);
+        let (width, height) = ((self.width() * SCALE) as u32, (self.bottom.ceil() * SCALE) as u32);
         let mut pixels = vec![u8::MAX; width as usize * height as usize * 3];
         self.paint(&mut BitMapBackend::with_buffer(&mut pixels, (width, height)))?;
 

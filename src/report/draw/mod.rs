@@ -11,8 +11,9 @@ use plotters::style::{Color, RGBAColor, RGBColor};
 /// In pixels of the SVG, from the top left.
 pub(super) type Point = (f64, f64);
 
-/// The width of every picture.
+/// The width of every picture that is saved as a file.
 pub(super) const WIDTH: f64 = 900.0;
+const NARROW: f64 = 460.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Align {
@@ -47,9 +48,15 @@ pub(super) struct Canvas {
     shapes: Vec<(Shape, RGBAColor)>,
     /// The height used so far.
     pub bottom: f64,
+    /// Laid out for a phone.
+    pub narrow: bool,
 }
 
 impl Canvas {
+    pub fn width(&self) -> f64 {
+        if self.narrow { NARROW } else { WIDTH }
+    }
+
     pub fn rectangle(&mut self, a: Point, b: Point, color: RGBColor) {
         let shape = Shape::Rectangle((a.0.min(b.0), a.1.min(b.1)), (a.0.max(b.0), a.1.max(b.1)));
         self.shapes.push((shape, color.to_rgba()));

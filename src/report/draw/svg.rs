@@ -5,7 +5,7 @@ use plotters::prelude::{
 };
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::{Align, Canvas, Point, Shape, WIDTH, on_grid};
+use super::{Align, Canvas, Point, Shape, on_grid};
 
 /// Plotters takes whole coordinates, so the view box is finer than the picture's pixels.
 const SCALE: f64 = 10.0;
@@ -17,8 +17,8 @@ const FAMILY: &str = "DejaVu Sans, Helvetica, Arial, sans-serif";
 impl Canvas {
     pub fn svg(&self) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
         let grid = |point: &Point| on_grid(*point, SCALE);
-        let height = self.bottom.ceil();
-        let corner = grid(&(WIDTH, height));
+        let (width, height) = (self.width(), self.bottom.ceil());
+        let corner = grid(&(width, height));
         let mut svg = String::new();
         let mut backend = SVGBackend::with_string(&mut svg, (corner.0 as u32, corner.1 as u32));
         backend.draw_rect((0, 0), corner, &WHITE.filled(), true)?;
@@ -47,7 +47,7 @@ impl Canvas {
         backend.present()?;
         drop(backend);
         let fine = format!(r#"width="{}" height="{}""#, corner.0, corner.1);
-        let shown = format!(r#"width="{WIDTH}" height="{height}" stroke-linejoin="round""#);
+        let shown = format!(r#"width="{width}" height="{height}" stroke-linejoin="round""#);
         Ok(svg.replacen(&fine, &shown, 1).into_bytes())
     }
 }
