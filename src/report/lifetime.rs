@@ -19,9 +19,10 @@ pub(super) struct Subject<'a> {
     pub unit: &'static str,
 }
 
-/// A drill is one long fight, so its curves by the fight say nothing.
+/// A drill of one long fight has nothing to say by the fight.
 fn curves(cell: &CellResult) -> impl Iterator<Item = &Curve> {
-    cell.curves.iter().filter(|curve| !cell.drill || curve.unit == "attacks")
+    let goes_on = |curve: &Curve| curve.steps.get(2).is_some_and(|step| step.surviving.value > 0.0);
+    cell.curves.iter().filter(move |curve| !cell.drill || curve.unit == "attacks" || goes_on(curve))
 }
 
 impl<'a> Subject<'a> {
@@ -155,12 +156,17 @@ fn levels(first: usize, curves: &[Located], dimensions: &[Dimension]) -> Option<
 
 /// When half are ruined, unless so many ended first that this is not the item's own life.
 fn medians(subject: Subject, curves: &[Located], dimensions: &[Dimension]) -> Option<String> {
-    let mut medians = Vec::new();
+    let (mut medians, mut least_bound) = (Vec::new(), usize::MAX);
     for &(point, steps) in curves {
         let half = steps.iter().position(|step| step.ruined >= 0.5);
         let at = half.or(steps.len().checked_sub(1)).filter(|&at| steps[at].ended <= SLIGHT)?;
+        least_bound = least_bound.min(if half.is_some() { usize::MAX } else { at });
         let unit = if at == 1 { subject.unit.trim_end_matches('s') } else { subject.unit };
         medians.push((half, format!("{}{at} {unit}", if half.is_some() { "" } else { "more than " }), point));
+    }
+    // A curve that stops before another's median cannot be ranked against it.
+    if medians.iter().any(|it| it.0 > Some(least_bound)) {
+        return None;
     }
     let (shortest, longest) = extremes(&medians, |it| it.0.map_or(f64::INFINITY, |at| at as f64))?;
     let life = if Some(shortest.0?) == longest.0 {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::dimension::Dimension;
 use super::words::clean;
-use crate::estimate::{CellResult, Estimate, Results};
+use crate::estimate::{CellResult, Estimate, Metric, Results};
 
 /// Results, indexed for reporting.
 pub(super) struct Study<'a> {
@@ -18,7 +18,7 @@ pub(super) struct Study<'a> {
     places: Vec<HashMap<&'a [usize], usize>>,
 }
 
-/// A cell and its headline figures, which a drill lacks.
+/// A cell and its headline figures, which a drill may lack.
 #[derive(Clone, Copy)]
 pub(super) struct Outcome<'a> {
     pub cell: &'a CellResult,
@@ -35,10 +35,21 @@ pub(super) struct Effect {
     pub identical: bool,
 }
 
+impl CellResult {
+    /// Nobody is hurt in a drill, so only what it costs and the user's own measures mean anything.
+    fn tells_of(&self, results: &Results, metric: Metric) -> bool {
+        !self.drill || results.extra(metric).is_some_and(|it| it.signed || it.column == "mean_gold_per_fight")
+    }
+
+    pub(super) fn figure(&self, results: &Results, metric: Metric) -> Option<Estimate> {
+        self.metrics.get(metric.index()).copied().filter(|_| self.tells_of(results, metric))
+    }
+}
+
 impl<'a> Study<'a> {
     pub fn new(results: &'a Results) -> Self {
         let metric = results.headline.index();
-        let headline = |cell: &CellResult| cell.metrics.get(metric).copied().filter(|_| !cell.drill);
+        let headline = |cell: &CellResult| cell.figure(results, results.headline);
         let against_baseline = results.comparisons.iter().filter(|comparison| comparison.axis.is_none());
         let effects: HashMap<usize, Effect> = against_baseline
             .filter_map(|comparison| {
@@ -84,7 +95,7 @@ impl<'a> Study<'a> {
         (0..self.outcomes.len()).filter(|&variant| self.outcomes(variant).iter().any(&test)).collect()
     }
 
-    /// The variants that are not drills throughout.
+    /// The variants with a headline figure somewhere.
     pub fn fought(&self) -> Vec<usize> {
         self.variants_with(|outcome| outcome.headline.is_some())
     }

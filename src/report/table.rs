@@ -120,7 +120,7 @@ fn coarser_grid(study: &Study, most: usize) -> Vec<Vec<usize>> {
 
 fn table(study: &Study, rows: &[&CellResult], all: &[&CellResult]) -> Vec<Column> {
     let headline = study.results.headline;
-    let estimates = |metric: Metric| rows.iter().map(move |cell| cell.metrics.get(metric.index()).copied());
+    let estimates = |metric: Metric| rows.iter().map(move |cell| cell.figure(study.results, metric));
     let names =
         |widest| Column::new("variant", rows.iter().map(|cell| study.name(cell.variant)), widest, true);
 
@@ -142,8 +142,9 @@ fn table(study: &Study, rows: &[&CellResult], all: &[&CellResult]) -> Vec<Column
         .into_iter()
         .filter(|metric| study.results.extra(*metric).is_some_and(|extra| extra.signed));
     for metric in own.chain(EXTRAS).filter(|&metric| metric != headline) {
-        let occurs = |cell: &&CellResult| cell.metrics.get(metric.index()).is_some_and(|it| it.value > 0.0);
-        if matches!(metric, Metric::Stalemate | Metric::Retreat) && !all.iter().any(occurs) {
+        let occurs = |cell: &&CellResult| cell.figure(study.results, metric).is_some_and(|it| it.value > 0.0);
+        let absent = matches!(metric, Metric::Stalemate | Metric::Retreat) && !all.iter().any(occurs);
+        if absent || estimates(metric).all(|it| it.is_none()) {
             continue;
         }
         let entries = estimates(metric).map(|it| it.map(|it| number::brief(metric, it)).unwrap_or_default());

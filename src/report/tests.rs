@@ -76,7 +76,36 @@ fn a_median_life_is_given_only_where_few_ended_first() {
     assert_says(&wear, "real fights, Fighter's weapon: by the end 86.8% are ruined");
     assert!(!prose(&wear).contains("drill:"));
     assert!(chart_text(&wear, "survival-weapon-attacks").contains("real fights: ended first"));
+}
+
+#[test]
+fn a_drill_of_one_fight_is_not_charted_by_the_fight() {
+    let mut wear = fixture::weapon_survival();
+    assert!(chart_text(&wear, "survival-weapon-fights").contains("drill"));
+    let curves = wear.cells.iter_mut().filter(|cell| cell.drill).flat_map(|cell| &mut cell.curves);
+    curves.filter(|curve| curve.unit == "fights").for_each(|curve| curve.steps.truncate(2));
     assert!(!chart_text(&wear, "survival-weapon-fights").contains("drill"));
+}
+
+#[test]
+fn a_curve_that_stops_early_is_not_ranked_above_a_median() {
+    let mut results = study(&["base"], vec![axis("series.outings", [1, 30])], 100, |_, _| 0.0);
+    for (cell, last) in results.cells.iter_mut().zip([1, 30]) {
+        cell.curves = vec![curve("weapon", "fights", last, 0.2, 0.0)];
+    }
+    assert_says(&results, "Fighter's weapon: by the end");
+}
+
+#[test]
+fn a_drill_reports_a_measure_of_the_user_s_own_and_no_outcome() {
+    let mut results = study(&["drill"], vec![], 100, |_, _| 0.0);
+    let (column, words) = ("dents".into(), "dents".into());
+    results.extras.push(crate::estimate::Extra { column, words, rate: false, scale: 1.0, signed: true });
+    results.headline = Metric::Extra { index: 0, rate: false };
+    results.cells[0].drill = true;
+    results.cells[0].metrics.push(fixture::rate(0.25, 1e6));
+    assert_says(&results, "drill: dents per fight 0.25");
+    assert!(!prose(&results).contains("TPK"));
 }
 
 #[test]

@@ -6,7 +6,7 @@ function sort(heading) {
   const body = heading.closest("table").tBodies[0];
   const sign = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
   const compare = heading.classList.contains("figures")
-    ? (a, b) => a.dataset.order - b.dataset.order
+    ? (a, b) => (a.dataset.order ?? 0) - (b.dataset.order ?? 0)
     : (a, b) => words.compare(a.textContent, b.textContent);
   const column = heading.cellIndex;
   body.append(...[...body.rows].sort((a, b) => sign * compare(a.cells[column], b.cells[column])));

@@ -69,17 +69,18 @@ fn brief(metric: Metric, estimate: Estimate) -> Entry {
     figure(number::brief(metric, estimate), estimate.value)
 }
 
-/// The cells that are not drills.
+/// The cells that have a headline figure.
 fn fought<'a>(study: &'a Study) -> impl Iterator<Item = &'a Outcome<'a>> + Clone {
     study.fought().into_iter().flat_map(|it| study.outcomes(it)).filter(|outcome| outcome.headline.is_some())
 }
 
 pub(super) fn results(study: &Study) -> Vec<Block> {
     let (results, headline) = (study.results, study.results.headline);
-    let estimate = |cell: &CellResult, metric: Metric| cell.metrics.get(metric.index()).copied();
+    let estimate = |cell: &CellResult, metric: Metric| cell.figure(results, metric);
     let occurs = |metric| fought(study).any(|it| estimate(it.cell, metric).is_some_and(|it| it.value != 0.0));
     let mut others = results.metrics();
     others.retain(|&it| it != headline && (occurs(it) || !matches!(it, Metric::Stalemate | Metric::Retreat)));
+    others.retain(|&metric| fought(study).any(|it| estimate(it.cell, metric).is_some()));
     let compared = fought(study).any(|outcome| outcome.effect.is_some());
 
     let mut headings = vec![table::heading(results, headline).to_owned()];
@@ -115,7 +116,9 @@ pub(super) fn results(study: &Study) -> Vec<Block> {
 }
 
 pub(super) fn deaths(study: &Study) -> Vec<Block> {
-    let entries = fought(study).flat_map(|it| it.cell.combatants.iter().map(move |entry| (it.cell, entry)));
+    let entries = fought(study)
+        .filter(|it| !it.cell.drill)
+        .flat_map(|it| it.cell.combatants.iter().map(move |entry| (it.cell, entry)));
     let causes = distinct(entries.clone().flat_map(|(_, entry)| &entry.deaths_by_cause).map(|it| &it.0));
     let knockouts = entries.clone().any(|(_, entry)| entry.knockout_rate.value > 0.0);
     let mut headings = ["side", "combatant", "dies"].map(String::from).to_vec();
