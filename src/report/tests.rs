@@ -104,7 +104,7 @@ fn a_drill_reports_a_measure_of_the_user_s_own_and_no_outcome() {
     results.headline = Metric::Extra { index: 0, rate: false };
     results.cells[0].drill = true;
     results.cells[0].metrics.push(fixture::rate(0.25, 1e6));
-    assert_says(&results, "drill: dents per fight 0.25");
+    assert_says(&results, "drill: dents 0.25");
     assert!(!prose(&results).contains("TPK"));
 }
 

@@ -99,7 +99,7 @@ pub fn on_path(names: &[&str]) -> Option<PathBuf> {
     let found = places.find(|path| path.is_file());
     if found.is_none() {
         // Unlike `eprintln!`, this is shown although the test passes.
-        writeln!(std::io::stderr(), "skipped a test: {} is not on PATH", names[0]).unwrap();
+        let _ = writeln!(std::io::stderr(), "skipped a test: {} is not on PATH", names[0]);
     }
     found
 }
