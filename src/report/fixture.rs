@@ -12,7 +12,7 @@ pub(super) fn rate(value: f64, trials: f64) -> Estimate {
     Estimate { value, low: (middle - half) / (1.0 + z2), high: (middle + half) / (1.0 + z2) }
 }
 
-fn mean(value: f64, trials: f64) -> Estimate {
+pub(super) fn mean(value: f64, trials: f64) -> Estimate {
     Estimate { value, low: value - 1.0 / trials.sqrt(), high: value + 1.0 / trials.sqrt() }
 }
 

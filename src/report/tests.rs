@@ -106,6 +106,9 @@ fn a_drill_reports_a_measure_of_the_user_s_own_and_no_outcome() {
     results.cells[0].metrics.push(fixture::rate(0.25, 1e6));
     assert_says(&results, "drill: dents 0.25");
     assert!(!prose(&results).contains("TPK"));
+
+    results.cells[0].metrics[results.headline.index()] = fixture::mean(-5.5, 1e6);
+    assert!(chart_text(&results, "metric").contains("-6 -5 -4"), "the axis reaches below zero");
 }
 
 #[test]

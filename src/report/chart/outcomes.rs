@@ -71,7 +71,10 @@ impl<'a> View<'a> {
 
     fn axis(self) -> (String, Unit) {
         let measure = words::metric(self.study.results, self.metric);
+        // A measure of the user's own can fall below zero.
+        let negative = self.study.variants_with(|it| it.headline.is_some_and(|it| it.value < 0.0));
         match (self.difference, self.metric.is_rate()) {
+            (false, false) if !negative.is_empty() => (measure, Unit::Signed),
             (false, _) => (measure, Unit::of(self.metric)),
             (true, true) => ("change (percentage points)".into(), Unit::Points),
             (true, false) => (format!("change in {measure}"), Unit::Signed),
@@ -179,7 +182,7 @@ impl<'a> View<'a> {
         // Mirroring the values centres a scale of differences on zero; other scales ignore negatives.
         let scale = Scale::new(&label, unit, values.flat_map(|value| [value, -value]).chain([-1e-4, 1e-4]));
         let mut canvas = page::start(study, &self.subtitle(&slice));
-        let ramp = if self.difference { theme::DIVERGING } else { theme::BLUES };
+        let ramp = if matches!(unit, Unit::Points | Unit::Signed) { theme::DIVERGING } else { theme::BLUES };
         heat::draw(&mut canvas, &panels, [&x, &y], &scale, ramp);
         let note = match (self.difference, study.results.exact) {
             (true, true) => "“=” is identical to the baseline.",
