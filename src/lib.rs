@@ -15,6 +15,7 @@
 mod annotate;
 mod cli;
 mod estimate;
+mod exact;
 mod fight;
 mod input;
 mod lang;

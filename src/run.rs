@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 
+use rayon::prelude::*;
+
 use crate::estimate::Results;
 use crate::fight::Fault;
 use crate::input::{Error, Result};
@@ -86,6 +88,21 @@ impl Prepared {
     pub fn run(&self, control: Control<'_>) -> Result<Results> {
         let mut results = self.results(&self.tally(0..self.fights(), control)?);
         results.planned = Some(self.fights()).filter(|planned| results.trials < *planned);
+        Ok(results)
+    }
+
+    /// Solves every cell, with no sampling.
+    pub fn solve(&self) -> Result<Results> {
+        let solve = |(cell, plan)| {
+            crate::exact::solve(cell, plan)
+                .map_err(|error| error.help(format!("this is in {}", self.study.cell_name(cell))))
+        };
+        let cells = self.study.cells.par_iter().zip(&self.plans.cells);
+        // Cells are alike in size, so the first is tried alone: if it is too large, that is soon known.
+        let mut means = vec![solve((&self.study.cells[0], &self.plans.cells[0]))?];
+        means.extend(cells.skip(1).map(solve).collect::<Result<Vec<_>>>()?);
+        let mut results = self.outline.clone();
+        results.fill_exactly(&self.study, &self.pairs, &means);
         Ok(results)
     }
 

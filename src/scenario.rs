@@ -47,6 +47,11 @@ impl Scenario {
             Ok(results)
         })
     }
+
+    /// Works every cell out exactly, as `--exact` does. Only duels and small groups can be.
+    pub fn run_exact(&self) -> Result<Results, Error> {
+        on_threads(self.threads, || Prepared::new(&self.documents)?.solve())
+    }
 }
 
 impl Results {

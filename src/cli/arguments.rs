@@ -34,9 +34,18 @@ pub(super) enum Command {
     /// Join the shards of a run, and write what a single run would
     Merge(super::shards::MergeArguments),
     /// Check a scenario, and print everyone's stats and the rules in force
+    #[command(after_help = "Example:\n  hitdice check dungeon-party --set 'party.*.level=5'")]
     Check(ScenarioArguments),
     /// Tell one fight blow by blow
     Replay(super::replay::ReplayArguments),
+    /// Give the exact odds of dice, or of one attack in a scenario
+    Dice(super::dice::DiceArguments),
+    /// List the shipped monsters, classes, gear, spells, rules or studies
+    List(super::browse::ListArguments),
+    /// Print one monster, class, item, spell, rule or study
+    Show(super::browse::ShowArguments),
+    /// Write a commented scenario to start from
+    New(super::browse::NewArguments),
 }
 
 #[derive(Args)]

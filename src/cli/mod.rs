@@ -2,7 +2,9 @@
 
 mod answer;
 mod arguments;
+mod browse;
 mod console;
+mod dice;
 mod interrupt;
 mod output;
 mod rate;
@@ -43,6 +45,10 @@ fn dispatch(command: &Command, console: &Console) -> Result<()> {
         Command::Worth(arguments) => worth::worth(arguments, console),
         Command::Rate(arguments) => rate::rate(arguments, console),
         Command::Replay(arguments) => replay::replay(arguments, console),
+        Command::Dice(arguments) => dice::dice(arguments, console),
+        Command::List(arguments) => browse::list(arguments, console),
+        Command::Show(arguments) => browse::show(arguments, console),
+        Command::New(arguments) => browse::new(arguments, console),
         Command::Check(scenario) => {
             let prepared = Prepared::new(&scenario.open()?)?;
             console.warn(&prepared.outline.warnings);

@@ -31,6 +31,9 @@ pub(super) struct RunArguments {
     /// Repeat the comparison under the other initiative and targeting settings, and say if the ranking holds
     #[arg(long, conflicts_with = "shard")]
     robust: bool,
+    /// Work the figures out exactly, with no sampling. For duels and small groups
+    #[arg(long, conflicts_with_all = ["fights", "seed", "shard", "precision", "robust"])]
+    exact: bool,
 }
 
 pub(super) fn run(arguments: &RunArguments, console: &Console) -> Result<()> {
@@ -40,6 +43,11 @@ pub(super) fn run(arguments: &RunArguments, console: &Console) -> Result<()> {
     let documents = arguments.scenario.open()?;
     let prepared = Prepared::new(&documents)?;
     console.warn(&prepared.outline.warnings);
+    if arguments.exact {
+        let mut results = prepared.solve()?;
+        prepared.annotate(&mut results, &documents, &["--exact".to_owned()], !arguments.output.no_charts);
+        return arguments.output.deliver(&results, arguments.output.claim(&documents, &results)?, console);
+    }
     let stop = interrupt::watch();
     let folder = arguments.output.claim(&documents, &prepared.outline)?;
     let bar = console.progress(prepared.fights());

@@ -47,6 +47,31 @@ impl Results {
         self.warn_of_the_idle(study, tallies);
     }
 
+    /// `means` has each cell's exact value of each measure.
+    pub(crate) fn fill_exactly(&mut self, study: &Study, pairs: &[Pair], means: &[Vec<f64>]) {
+        // Sums of many small chances miss 0 and 1 by a rounding error.
+        let figure = |value: f64| Estimate::exact((value * 1e10).round() / 1e10 + 0.0);
+        self.exact = true;
+        let cells = study.cells.iter().zip(means).map(|(cell, means)| CellResult {
+            variant: cell.variant,
+            point: cell.point.clone(),
+            drill: cell.combat.drill,
+            metrics: means.iter().copied().map(figure).collect(),
+            ..CellResult::default()
+        });
+        self.cells = cells.collect();
+        let comparisons = pairs.iter().map(|pair| {
+            let differences: Vec<_> = means[pair.cell]
+                .iter()
+                .zip(&means[pair.rival])
+                .map(|(cell, rival)| figure(cell - rival))
+                .collect();
+            let identical = differences.iter().all(|difference| difference.value == 0.0);
+            Comparison { cell: pair.cell, rival: pair.rival, axis: pair.sweep, differences, identical }
+        });
+        self.comparisons = comparisons.collect();
+    }
+
     pub(crate) fn level(&self, metric: Metric, moments: Moments, trials: f64) -> Estimate {
         match self.extra(metric) {
             _ if metric.is_rate() => interval::rate(moments.sum as f64 / trials, trials),

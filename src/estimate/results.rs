@@ -63,7 +63,7 @@ pub(crate) struct SweptValue {
 }
 
 /// One variant at one sweep point.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct CellResult {
     pub variant: usize,
     /// The step along each axis.

@@ -9,6 +9,12 @@ use crate::plan::symbols::{cause, stream};
 use crate::plan::{Matchup, Swing};
 
 impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
+    /// Makes one attack out of turn, and no extra attack that follows from it.
+    pub fn strike_once(&mut self, attacker: usize, swing: usize, target: usize) {
+        self.attack(attacker, &self.plan.swings[swing], target);
+        self.strikes.clear();
+    }
+
     /// `target` is 0 to pick one.
     #[inline(always)]
     pub(super) fn attack(&mut self, attacker: usize, swing: &'p Swing, target: usize) {
@@ -23,8 +29,9 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         {
             return self.attack_with_rules(attacker, swing, defender, None);
         }
-        let roll = self.dice.d20();
-        let hit = roll + self.bonus(attacker, matchup) + matchup.to_hit >= self.get(defender, creature::AAC);
+        let needs = self.get(defender, creature::AAC) - self.bonus(attacker, matchup) - matchup.to_hit;
+        let roll = self.dice.d20(needs, matchup.telling_rolls & (matchup.busy | matchup.busy >> 32) as u32);
+        let hit = roll >= needs;
         if matchup.busy >> (roll + 32 * i32::from(hit)) & 1 != 0 {
             return self.attack_with_rules(attacker, swing, defender, Some(roll));
         }
@@ -102,11 +109,11 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
             return self.note(|| Note::AttackOver);
         }
         self.count_attack(attacker, matchup, defender);
-        let roll = roll.unwrap_or_else(|| self.dice.d20());
         let (bonus, aac) = (
             self.bonus(attacker, matchup) + rules.to_hit + variables[var::TO_HIT],
             self.get(defender, creature::AAC),
         );
+        let roll = roll.unwrap_or_else(|| self.dice.d20(aac.saturating_sub(bonus), matchup.telling_rolls));
         (variables[var::ROLL], variables[var::TOTAL]) = (roll, roll + bonus);
         (variables[var::MARGIN], variables[var::HIT]) =
             ((roll + bonus).saturating_sub(aac), (roll + bonus >= aac).into());
@@ -124,6 +131,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
             (variables[var::VALUE], variables[var::ROLLED]) = (rolled, rolled);
             self.note(|| Note::DamageRoll { rolled, dice: &rules.dice });
             if self.run(&rules.damage, variables) {
+                self.note(|| Note::Dealt { amount: variables[var::VALUE] });
                 self.wound(&rules.wounded, variables, cause::DAMAGE);
                 if (variables[var::VALUE] > 0 || rolled == 0) && self.is_present(defender) {
                     self.run(&rules.hit, variables);

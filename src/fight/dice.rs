@@ -17,7 +17,21 @@ pub(crate) trait Dice {
     fn attack(&mut self) {}
     /// One of `choices`, counting from 0.
     fn target(&mut self, choices: usize) -> usize;
-    fn d20(&mut self) -> i32;
+    /// An attack roll. All that matters is whether it reaches `needs`, but for the faces with a bit in `apart`.
+    fn d20(&mut self, needs: i32, apart: u32) -> i32;
+    /// A saving throw, of which all that matters is whether it reaches `needs`.
+    fn save(&mut self, stream: usize, _needs: i32) -> i32 {
+        self.roll(stream, Roll::plain(1, 20))
+    }
+    /// Each side's d6, of which all that matters is which is higher.
+    #[inline(always)]
+    fn initiative(&mut self) -> [i32; 2] {
+        self.both_d6()
+    }
+    #[inline(always)]
+    fn both_d6(&mut self) -> [i32; 2] {
+        [self.roll(stream::INITIATIVE, Roll::plain(1, 6)), self.roll(stream::INITIATIVE, Roll::plain(1, 6))]
+    }
     /// A plain roll. Its result is not used after a miss.
     fn damage(&mut self, roll: Roll, hit: bool) -> i32;
     /// Called before damage that is more than one plain roll is taken from `stream::DAMAGE`.
@@ -157,7 +171,7 @@ impl Dice for Random {
     }
 
     #[inline(always)]
-    fn d20(&mut self) -> i32 {
+    fn d20(&mut self, _needs: i32, _apart: u32) -> i32 {
         take(&mut { self.word }, 20) as i32 + 1
     }
 

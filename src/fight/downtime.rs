@@ -4,7 +4,7 @@ use super::eval::about;
 use super::ledger::{Life, SELF};
 use super::{Dice, Fight, Note, Watcher};
 use crate::lang::Roll;
-use crate::load::{Event, Lasts, Owner};
+use crate::load::{ABILITIES, Event, Lasts, Owner};
 use crate::plan::SeriesPlan;
 use crate::plan::layout::{Column, creature, item, status, world};
 use crate::plan::symbols::{Holds, stream};
@@ -72,11 +72,13 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         self.before.clone_from(&self.state.cells);
         self.state.cells[record.clone()]
             .copy_from_slice(&plan.blanks[plan.blank(profile)..][..layout.stride]);
-        let abilities = old.abilities.iter().filter_map(|(column, _)| *column);
+        let abilities = ABILITIES.iter().filter_map(|name| plan.symbols.find_stat(name));
         for column in [creature::INDEX, creature::ENTRY].into_iter().chain(abilities) {
             self.state.cells[who + column] = self.made[who + column];
         }
+        *self.world(world::REMADE) = 1;
         self.fire(Event::Create, who, 0, 0);
+        *self.world(world::REMADE) = 0;
 
         let stat = |cells: &[i32], name| plan.symbols.find_stat(name).map_or(0, |column| cells[who + column]);
         let gained = |name| stat(&self.state.cells, name) - stat(&self.made, name);

@@ -98,8 +98,8 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         }
         let (exposure, mut variables) = (self.exposure(who, threat), about(who, frame.actor, bonus));
         self.run(&exposure.save, &mut variables);
-        let (roll, bonus) = (self.dice.roll(frame.rule, Roll::plain(1, 20)), variables[var::VALUE]);
-        let needs = self.get(who, creature::SAVE) + exposure.save_shift;
+        let (needs, bonus) = (self.get(who, creature::SAVE) + exposure.save_shift, variables[var::VALUE]);
+        let roll = self.dice.save(frame.rule, needs - bonus);
         self.note(|| Note::Save { who, rule: frame.rule, roll, bonus, needs });
         roll + bonus >= needs
     }
@@ -141,8 +141,9 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         }
         if is_hp || column == Column::creature(creature::MAX_HP) {
             let hp = self.get(at, creature::HP).min(self.get(at, creature::MAX_HP));
+            let lost = if is_hp { value < old } else { hp < self.get(at, creature::HP) };
             *self.cell(at, creature::HP) = hp;
-            match (value < old, hp > 0) {
+            match (lost, hp > 0) {
                 (true, false) => {
                     self.fall(at, frame.actor, old - value, self.plan.symbols.rules[frame.rule].cause)
                 }
@@ -218,12 +219,21 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
                 }
             }
             _ => {
-                return spells
-                    .flat_map(columns)
-                    .fold(false, |any, column| std::mem::take(self.cell(who, column)) != 0 || any);
+                // One who is remade at a new level keeps the spells that it had come to know.
+                let remade = *self.world(world::REMADE) != 0;
+                let mut forget = |at: usize| {
+                    let kept = if remade { self.made[at] } else { 0 };
+                    std::mem::replace(&mut self.state.cells[at], kept) != kept
+                };
+                return spells.flat_map(columns).fold(false, |any, column| forget(who + column) | any);
             }
         };
-        gained.into_iter().flat_map(columns).for_each(|column| *self.cell(who, column) += 1);
+        for column in gained.into_iter().flat_map(columns) {
+            *self.cell(who, column) += 1;
+            if frame.event == Some(Event::Level) {
+                self.made[who + column] += 1;
+            }
+        }
         gained.is_some()
     }
 

@@ -14,6 +14,7 @@ pub(super) type Variables = [i32; var::COUNT];
 pub(super) struct Frame<'v> {
     pub variables: &'v mut Variables,
     pub rule: usize,
+    pub event: Option<Event>,
     pub site: usize,
     pub threat: usize,
     /// Whose doing its effects are.
@@ -75,6 +76,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         let mut frame = Frame {
             variables,
             rule: handler.rule,
+            event: handler.event,
             site: 0,
             threat: handler.threat,
             actor,
@@ -130,7 +132,19 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         work: impl FnOnce(&mut Self, &mut Frame<'_>) -> T,
     ) -> T {
         let variables = &mut about(me, 0, 0);
-        work(self, &mut Frame { variables, rule, site, threat: 0, actor: me, serial: 0, changed: false })
+        work(
+            self,
+            &mut Frame {
+                variables,
+                rule,
+                event: None,
+                site,
+                threat: 0,
+                actor: me,
+                serial: 0,
+                changed: false,
+            },
+        )
     }
 
     #[cold]

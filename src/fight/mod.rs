@@ -23,7 +23,7 @@ mod wound;
 pub(crate) use dice::{Dice, Random};
 pub(crate) use ledger::{FOLLOWED, Ledger, Life, Span};
 pub(crate) use script::Script;
-pub(crate) use state::State;
+pub(crate) use state::{Next, State, Turn};
 pub(crate) use watch::{Nobody, Note, Watcher};
 
 use crate::input::Error;

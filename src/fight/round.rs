@@ -43,9 +43,8 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
         }
         let initiative = self.plan.combat.initiative;
         let scores = match initiative {
-            Initiative::Side => {
-                [self.dice.roll(stream::INITIATIVE, D6), self.dice.roll(stream::INITIATIVE, D6)]
-            }
+            Initiative::Side if self.plan.hears(Event::Initiative) => self.dice.both_d6(),
+            Initiative::Side => self.dice.initiative(),
             Initiative::Simultaneous | Initiative::Individual => [1, 1],
             Initiative::SideOnce | Initiative::PartyFirst | Initiative::MonstersFirst => {
                 [[2, 1], [1, 2]][self.state.first_side]

@@ -80,7 +80,7 @@ impl Dice for Script {
         if choices == 1 { 0 } else { self.next("pick", 1, choices as i32) as usize - 1 }
     }
 
-    fn d20(&mut self) -> i32 {
+    fn d20(&mut self, _needs: i32, _apart: u32) -> i32 {
         self.next("1d20", 1, 20)
     }
 

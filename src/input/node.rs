@@ -237,6 +237,23 @@ impl Table {
         over.entries.iter().for_each(|entry| self.merge_entry(entry));
     }
 
+    /// The table as TOML, a line for each value as it was written. A table under a header gets dotted keys.
+    pub fn to_toml(&self) -> String {
+        let lines = |entry: &Entry| match entry.node.as_table() {
+            Some(inner) if !entry.node.place.text().starts_with('{') && !inner.entries.is_empty() => {
+                let dotted = |inner: &Entry| format!("{}.{}", entry.place.text(), inner.place.text());
+                let flat = inner.entries.iter().map(|inner| Entry {
+                    place: super::Source::new("", &dotted(inner)).whole(),
+                    ..inner.clone()
+                });
+                Table { entries: flat.collect() }.to_toml()
+            }
+            Some(inner) if inner.entries.is_empty() => format!("{} = {{}}\n", entry.place.text()),
+            _ => format!("{} = {}\n", entry.place.text(), entry.node.place.text()),
+        };
+        self.entries.iter().map(lines).collect()
+    }
+
     /// Refuses any key but these.
     pub fn allow(&self, owner: &str, keys: &[&str]) -> Result<()> {
         let ids: Vec<String> = keys.iter().map(|key| names::fold(key)).collect();

@@ -64,6 +64,10 @@ fn explain(source: &Arc<Source>, error: &toml::de::Error) -> Error {
         "this line has curly quotes, as a word processor types them; retype them as straight quotes (\")"
     } else if line.contains(['\u{a0}', '\u{200b}', '\u{202f}', '\u{feff}']) {
         "this line has a no-break or invisible space; retype its spaces"
+    } else if place.text().starts_with('*')
+        || line.split('=').next().is_some_and(|key| key.contains(".*") && !key.contains('"'))
+    {
+        "a `*` in a path goes in quotes, as in party.\"*\".hp or \"party.*.hp\""
     } else if value.starts_with(['−', '–', '—']) {
         "this number starts with a typographic minus or dash; retype it as -"
     } else if ["true", "false", "yes", "no", "on", "off"].contains(&value.to_lowercase().as_str()) {

@@ -5,5 +5,5 @@ mod parse;
 mod roll;
 mod token;
 
-pub(crate) use parse::{parse_expression, parse_program, parse_tactic};
+pub(crate) use parse::{parse_calculation, parse_expression, parse_program, parse_tactic};
 pub(crate) use roll::Roll;

@@ -69,6 +69,19 @@ pub(crate) fn parse_expression(node: &Node) -> Result<Expr> {
     Ok(Expr { form, span: Span { string: node.place.clone(), start: 0, end: node.place.text().len() } })
 }
 
+/// An expression, after any number of `let name = value;`.
+pub(crate) fn parse_calculation(node: &Node) -> Result<(Vec<(Name, Expr)>, Expr)> {
+    let mut parser = Parser::new(node.text()?, node)?;
+    let mut lets = Vec::new();
+    while parser.eat("let") {
+        parser.deepen()?;
+        lets.push(parser.binding()?);
+        parser.expect(";")?;
+    }
+    let expr = parser.expression()?;
+    parser.finish((lets, expr))
+}
+
 pub(crate) fn parse_tactic(node: &Node) -> Result<Tactic> {
     let text = node.text()?;
     let mut parser = Parser::new(text, node)?;
@@ -195,11 +208,15 @@ impl Parser {
         Ok(inside)
     }
 
+    fn binding(&mut self) -> Result<(Name, Expr)> {
+        let name = self.name("a new name")?;
+        self.expect("=")?;
+        Ok((name, self.expression()?))
+    }
+
     fn statement(&mut self) -> Result<Statement> {
         if self.eat("let") {
-            let name = self.name("a new name")?;
-            self.expect("=")?;
-            return Ok(Statement::Let(name, self.expression()?));
+            return self.binding().map(|(name, value)| Statement::Let(name, value));
         }
         if self.eat("if") {
             let test = self.expression()?;

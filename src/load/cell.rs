@@ -56,7 +56,21 @@ impl Cell {
             check_side(&entries, SIDES[side], draft.side_places[side].as_ref().unwrap_or(&documents.place))?;
             Ok::<_, Error>(entries)
         };
-        let sides = [read_side(PARTY)?, read_side(MONSTERS)?];
+        let mut sides = [read_side(PARTY)?, read_side(MONSTERS)?];
+        for (who, layers) in sides[PARTY].iter_mut().zip(&draft.sides[PARTY]) {
+            let idle = [
+                ("treasure", "only monsters leave treasure"),
+                ("morale", "only monsters test morale; for the party, see `combat.retreat_at`"),
+            ];
+            for (key, node, why) in
+                idle.into_iter().filter_map(|(key, why)| Some((key, layers.last(key)?, why)))
+            {
+                who.warnings.push(
+                    node.error(format!("`{key}` does nothing for {}, unless a rule reads it", who.name))
+                        .help(why),
+                );
+            }
+        }
         let series = draft.tables.read("series", |node| Series::read(node, &sides[MONSTERS]))?;
         check_own_entries(&rules)?;
         let mut careers = vec![Vec::new(); sides[PARTY].len()];

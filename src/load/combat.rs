@@ -80,6 +80,10 @@ impl Combat {
         let set = |key| table.get(key).filter(|node| node.as_bool() != Some(false));
         let limit = |key| set(key).map(|node| node.int(1..=limits::STAT)).transpose();
         let retreat = set("retreat_at").map(|node| match node.as_text() {
+            Some(text) if !text.contains(['(', '<', '>', '=']) && text.trim().parse::<f64>().is_err() => {
+                Err(node
+                    .expected("a share of the party such as 0.5, or a test such as \"count(party) <= 2\""))
+            }
             Some(text) if text.trim().parse::<f64>().is_err() => parse_expression(node).map(Retreat::When),
             _ => node.float(0.01..=1.0).map(Retreat::Share),
         });

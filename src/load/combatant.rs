@@ -77,6 +77,11 @@ impl Combatant {
     ) -> Result<Self> {
         let flat = layers.flatten(rules.library, level, reach)?;
         let table = &flat.table;
+        if let Some(poison) = table.entry("poison") {
+            return Err(poison
+                .error("unknown key `poison` in a combatant")
+                .help("it goes on one of its `attacks`, or on its `weapon`"));
+        }
         table.allow("a combatant", Self::KEYS)?;
         for key in ["name", "about", "source", "unverified"] {
             table.read(key, Node::text)?;
@@ -143,6 +148,18 @@ impl Combatant {
         for attack in attacks {
             combatant.typed_tags[0].extend(placed_words(attack.table()?.get("tags"))?);
         }
+        for name in table
+            .get("weapon")
+            .map_or(&[][..], Node::one_or_many)
+            .iter()
+            .filter_map(|weapon| gear::missile_in_name_only(weapon, rules.library))
+        {
+            combatant.warn(
+                &name.place,
+                &format!("uses this {name} in melee, since a weapon with `damage` looks nothing up"),
+                &format!("write kind = \"{name}\", or give its `tags`"),
+            );
+        }
         combatant.check_hands(&flat);
         combatant.read_stats(&flat)?;
         combatant.read_advancement(&flat)?;
@@ -187,6 +204,18 @@ impl Combatant {
                 "has no `weapon` or `attacks`, and never attacks",
                 "write attacks = [] if that is meant",
             );
+        }
+        let given = |key: &str| flat.given.iter().any(|given| given == key);
+        let inherited = self
+            .attacks
+            .iter()
+            .find(|attack| attack.is("iron") || attack.is("weapon"))
+            .map(|attack| attack.name.clone());
+        if let (Some(weapon), Some(attack), true) =
+            (flat.table.entry("weapon"), inherited, given("weapon") && !given("attacks"))
+        {
+            let help = "write attacks = [] to have the weapon alone, or change the attack, as in attacks.spear.damage";
+            self.warn(&weapon.place, &format!("attacks with its {attack} as well as this weapon"), help);
         }
         if let Some(place) = &flat.idle_armor {
             let help = "a given `ac` or `aac` includes armour, so change that too; this armour only wears";
@@ -253,11 +282,19 @@ impl Combatant {
         let Some((outside, inside)) =
             node.as_text().and_then(|text| text.trim().strip_suffix(']')?.split_once('['))
         else {
-            return node.int(-STAT..=STAT).map(|number| if descending { 19 - number } else { number });
+            let number = node.int(-STAT..=STAT)?;
+            if descending && number > 10 {
+                let help = format!("`ac` is descending; for an ascending armour class write aac = {number}");
+                self.warn(&node.place, &format!("has AC {number}, which is worse than no armour"), &help);
+            }
+            return Ok(if descending { 19 - number } else { number });
         };
         let number = |text: &str| Node::new(Value::Text(text.to_owned()), &node.place).int(-STAT..=STAT);
         let (outside, inside) = (number(outside)?, number(inside)?);
-        if outside + inside != 19 {
+        if !descending && outside > inside {
+            let help = format!("the bracket is read as ascending; if {outside} is, write aac = {outside}");
+            self.warn(&node.place, &format!("has an ascending armour class of {inside}"), &help);
+        } else if outside + inside != 19 {
             let message = format!("has AC {outside}, which is [{}] and not [{inside}]", 19 - outside);
             self.warn(&node.place, &message, &format!("the bracket wins: its ascending AC is {inside}"));
         }

@@ -68,7 +68,7 @@ pub(super) fn amount(expr: Expr) -> Result<Expr> {
 }
 
 /// Old stat lines print `2-7` for `1d6+1`; as arithmetic it would be -5.
-fn refuse_range(expr: &Expr) -> Result<()> {
+pub(crate) fn refuse_range(expr: &Expr) -> Result<()> {
     if let Form::Binary(op, left, right) = &expr.form {
         if let (Op::Subtract, Form::Number(low @ 1..), Form::Number(high)) = (op, &left.form, &right.form) {
             let error = expr.span.error("this looks like a range, not dice");
@@ -76,6 +76,13 @@ fn refuse_range(expr: &Expr) -> Result<()> {
                 Some(dice) => error.help(format!("write it as dice, such as \"{dice}\"")),
                 None => error,
             });
+        }
+        if *op == Op::Divide
+            && (matches!(right.form, Form::Dice { .. })
+                || matches!((&left.form, &right.form), (Form::Dice { .. }, Form::Number(1))))
+        {
+            let error = expr.span.error("this looks like several attacks, not a division");
+            return Err(error.help("list each one under `attacks`"));
         }
         refuse_range(left)?;
     }

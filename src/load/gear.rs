@@ -91,6 +91,16 @@ pub(super) fn open_up(item: &mut Node) {
     }
 }
 
+/// The name of a weapon written out in full with no tags, if the catalogue has a missile weapon of that name.
+pub(super) fn missile_in_name_only<'n>(weapon: &'n Node, library: &Library<'_>) -> Option<&'n Node> {
+    let table = weapon
+        .as_table()
+        .filter(|table| table.get("damage").is_some() && table.get("kind").or(table.get("tags")).is_none())?;
+    let name =
+        table.get("name").filter(|name| library.has(Shelf::Weapons, &name.to_string()).unwrap_or(false))?;
+    Item::read(name, "weapon", library).is_ok_and(|item| item.is("missile")).then_some(name)
+}
+
 fn special(table: &Table) -> Table {
     table.get("special").and_then(Node::as_table).cloned().unwrap_or_default()
 }

@@ -168,15 +168,16 @@ fn open_bundles(settings: &mut Vec<Setting>, library: &Library<'_>) -> Result<()
     {
         let (id, rule) = (next.name.id.clone(), library.rule(&next.name.key, &next.name.place)?);
         for member in &rule.bundle {
-            let (on, mut params) = switch(member)?;
+            let (mut on, mut params) = switch(member)?;
             let old = settings.iter().position(|setting| setting.name.id == member.id);
             if let Some(old) = old {
                 params.merge(&settings[old].params);
-                let setting = &mut settings[old];
-                if setting.on.is_some() && !(setting.by_default && setting.on != Some(on)) {
-                    setting.params = params;
+                let said = settings[old].on.filter(|said| !(settings[old].by_default && *said != on));
+                if said.is_some() && settings[..old].iter().all(|setting| setting.name.id != id) {
+                    settings[old].params = params;
                     continue;
                 }
+                on = said.unwrap_or(on);
                 settings.remove(old);
             }
             let here = settings.iter().position(|setting| setting.name.id == id).unwrap_or(settings.len());

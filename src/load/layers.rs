@@ -39,7 +39,7 @@ pub(super) struct Flat {
 
 pub(super) const ITEMS: [&str; 3] = ["weapon", "armor", "shield"];
 /// Keys of which the later clears the earlier.
-pub(super) const RIVALS: [[&str; 2]; 3] = [["ac", "aac"], ["thac0", "attack-bonus"], ["kind", "class"]];
+const RIVALS: [[&str; 2]; 3] = [["ac", "aac"], ["thac0", "attack-bonus"], ["kind", "class"]];
 const CLASS_KEYS: [&str; 4] = ["by-level", "casting", "xp-to-reach", "max-level"];
 pub(super) const TOP_LEVEL: i32 = 20;
 
@@ -52,7 +52,7 @@ impl Layers {
         self.layers.push((changes.clone(), if everyone { Depth::Everyone } else { Depth::Override }));
     }
 
-    fn last(&self, key: &str) -> Option<&Node> {
+    pub fn last(&self, key: &str) -> Option<&Node> {
         self.layers.iter().rev().find_map(|(table, _)| table.get(key))
     }
 
@@ -219,6 +219,10 @@ impl Flat {
         merge_gear(&mut items[0], &own)?;
         lay_by_name(items, &by_name, &over.id, reach).map(|()| true)
     }
+}
+
+pub(super) fn are_rivals(key: &str, other: &str) -> bool {
+    RIVALS.iter().any(|pair| pair.contains(&key) && pair.contains(&other))
 }
 
 /// The value for `level` in a list that starts at level 1. Its last value holds from there on.

@@ -28,7 +28,7 @@ pub(crate) use cell::Cell;
 pub(crate) use combat::{Combat, Initiative, Retreat, Targeting};
 pub(crate) use combatant::{ABILITIES, Combatant, SAVE_KINDS};
 pub(crate) use event::{Event, Role};
-pub(crate) use formula::Formula;
+pub(crate) use formula::{Formula, refuse_range};
 pub(crate) use gear::{Attack, Item};
 pub(crate) use in_force::{Applied, Bearer};
 pub(crate) use library::Library;

@@ -98,7 +98,7 @@ pub(super) fn identifier(entry: &Entry) -> Result<String> {
         Ok(ast::Expr { form: ast::Form::Name(_), .. }) => Ok(name),
         _ => Err(entry
             .error(format!("`{}` cannot be a name in a rule", entry.key))
-            .help("use a plain word, such as `amount`")),
+            .help("use a plain word, such as `amount`, that is not one of the language's own, such as `by` or `limit`")),
     }
 }
 

@@ -42,6 +42,16 @@ impl Path {
         self.steps.iter().map(|(step, _)| names::fold(step)).collect()
     }
 
+    /// Setting this path undoes all that setting the other did.
+    pub fn covers(&self, other: &Path) -> bool {
+        let (own, other) = (self.ids(), other.ids());
+        own.len() == other.len()
+            && own
+                .iter()
+                .zip(&other)
+                .all(|(own, other)| own == other || own == "*" || super::layers::are_rivals(own, other))
+    }
+
     /// The override that sets this path to `value`.
     pub fn to(&self, value: &Node) -> Entry {
         let nest = |node, (step, place): &(String, Place)| Node::with_key(step, place, node);
@@ -101,7 +111,12 @@ impl Reach {
         let exact = || all.clone().position(|name| name == key.key);
         let found: Vec<usize> = match key.key.as_str() {
             "*" => (0..names.len()).collect(),
-            typed => exact().or_else(|| names::spelled(typed, all.clone())).into_iter().collect(),
+            typed => {
+                let first = exact().or_else(|| names::spelled(typed, all.clone()));
+                (0..names.len())
+                    .filter(|index| first.is_some_and(|first| names[*index] == names[first]))
+                    .collect()
+            }
         };
         if found.is_empty() {
             self.miss(&key.place, || {

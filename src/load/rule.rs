@@ -175,6 +175,12 @@ impl Rule {
             .chain(self.attacks.iter().flat_map(|attack| &attack.tags))
     }
 
+    /// The rule as a file of its own would have it.
+    pub fn text(&self) -> String {
+        let is_whole_file = self.place.text().len() == self.place.source.text.len();
+        if is_whole_file { self.place.text().to_owned() } else { self.table.to_toml() }
+    }
+
     /// The text under `source`, `notes` or `unverified`.
     pub fn remark(&self, key: &str) -> Option<&str> {
         self.table.get(key).and_then(Node::as_text).map(str::trim)

@@ -64,7 +64,10 @@ impl Series {
             Encounters::Table { draws: Some(draws), .. } => format!("{} random fights", draws.text),
         };
         let dead = if self.replace_dead { "replaced" } else { "not replaced" };
-        vec![format!("{} outings of {each}", self.outings), format!("the dead are {dead}")]
+        vec![
+            format!("{} outing{} of {each}", self.outings, if self.outings == 1 { "" } else { "s" }),
+            format!("the dead are {dead}"),
+        ]
     }
 }
 

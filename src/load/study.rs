@@ -57,11 +57,21 @@ impl Study {
         for (path, value) in &settings {
             sweeps.iter_mut().for_each(|sweep| sweep.pin(path, value));
             warnings.extend(overridden(&variants, path, "--set"));
+            let mut swept = sweeps.iter().flat_map(|sweep| &sweep.paths);
+            if let Some(lost) = swept.find(|swept| path.covers(swept) && swept.ids() != path.ids()) {
+                warnings.push(
+                    Error::at(&path.place, format!("--set overrides the sweep of `{}`", lost.text))
+                        .help("its column still shows the swept values; to pin it, set that very path"),
+                );
+            }
         }
         let swept: Vec<&Path> = sweeps.iter().flat_map(|sweep| &sweep.paths).collect();
         for (index, path) in swept.iter().enumerate() {
-            if swept[..index].iter().any(|earlier| earlier.ids() == path.ids()) {
-                return Err(Error::at(&path.place, format!("`{}` is swept twice", path.text)));
+            if swept[..index].iter().any(|earlier| path.covers(earlier)) {
+                return Err(Error::at(
+                    &path.place,
+                    format!("`{}` is swept twice: it overrides an earlier line of the sweep", path.text),
+                ));
             }
             warnings.extend(overridden(&variants, path, "this sweep"));
         }
@@ -158,9 +168,7 @@ fn read_variants(list: Option<&Node>) -> Result<Vec<Variant>> {
 fn overridden(variants: &[Variant], path: &Path, by: &str) -> Vec<Error> {
     fn sets(entry: &Entry, ids: &[String]) -> bool {
         let Some((id, rest)) = ids.split_first() else { return true };
-        let rivals = super::layers::RIVALS
-            .iter()
-            .any(|pair| pair.contains(&id.as_str()) && pair.contains(&entry.id.as_str()));
+        let rivals = super::layers::are_rivals(id, &entry.id);
         let same = *id == entry.id || id == "*" || entry.id == "*" || rivals;
         same && match entry.node.as_table() {
             Some(table) => rest.is_empty() || table.entries.iter().any(|inner| sets(inner, rest)),

@@ -24,7 +24,7 @@ columns!(creature: PROFILE HP AAC ATTACK_BONUS DAMAGE_BONUS STATUS CONDITIONS EN
 columns!(item: KIND INTACT BONUS DAMAGE_BONUS);
 // MUSTERED is how many began the fight; TESTED is how many morale tests it has passed.
 columns!(side: SURPRISED MUSTERED TESTED);
-columns!(world: ROUND SIMULTANEOUS CLOSING OUTCOME FIGHT OUTING DAY RESTING PURSE);
+columns!(world: ROUND SIMULTANEOUS CLOSING OUTCOME FIGHT OUTING DAY RESTING REMADE PURSE);
 
 pub(crate) mod status {
     pub const ABSENT: i32 = 0;

@@ -45,6 +45,7 @@ impl Matchup {
         let (dice, dealt) = (Roll::plain(0, 1), Box::default());
         Self {
             busy: !0,
+            telling_rolls: 0,
             always: true,
             item: 0,
             fragile: false,
@@ -249,6 +250,19 @@ impl<'a> Tables<'a> {
         let idle = |program: &Program, folder: &Folder<'_>| {
             folder.clone().settle(program).is_some_and(|changed| changed.is_empty())
         };
+        let reads = |wanted: &[usize]| {
+            let mut found = false;
+            for handler in
+                [&rules.rolled, &rules.damage, &rules.wounded, &rules.hit, &rules.end].into_iter().flatten()
+            {
+                walk_exprs(&handler.body, &mut |expr| {
+                    found |= matches!(expr, Expr::Var(slot) if wanted.contains(slot))
+                });
+            }
+            found
+        };
+        let reads_roll = reads(&[var::ROLL]);
+        matchup.telling_rolls = if reads(&[var::ROLL, var::TOTAL, var::MARGIN]) { !0 } else { 0 };
         let mut before = calm.clone();
         let (true, Some(changed), Known::Value(to_hit)) =
             (idle(&rules.aim, calm), before.settle(&rules.before), before.known[var::TO_HIT])
@@ -257,12 +271,6 @@ impl<'a> Tables<'a> {
         };
         matchup.always = false;
         matchup.to_hit = rules.to_hit + to_hit;
-        let mut reads_roll = false;
-        for handler in
-            [&rules.rolled, &rules.damage, &rules.wounded, &rules.hit, &rules.end].into_iter().flatten()
-        {
-            walk_exprs(&handler.body, &mut |expr| reads_roll |= *expr == Expr::Var(var::ROLL));
-        }
         // The damage rules that most rolls leave are those that get a table, so start from the middle.
         let mut usual: Option<(Program, Option<DamageTable>)> = None;
         for roll in (10..=20).chain(1..10).take(if reads_roll { 20 } else { 1 }) {

@@ -180,6 +180,8 @@ pub(crate) struct Swing {
 pub(crate) struct Matchup {
     /// A bit for each natural roll on which a rule must run: the low half for a miss, the high for a hit.
     pub busy: u64,
+    /// All ones if any rule reads the roll or its total, else 0.
+    pub telling_rolls: u32,
     /// Rules must run before every roll.
     pub always: bool,
     /// The offset of the weapon's record in the attacker's.

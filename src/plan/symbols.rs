@@ -28,6 +28,9 @@ pub(crate) struct Symbols {
     pub causes: Vec<String>,
     /// The columns that some program changes after creation.
     pub stored: BTreeSet<Column>,
+    /// The columns that some program names, or that its effects depend on.
+    pub named: BTreeSet<Column>,
+    pub reads_round: bool,
     pub ruins: bool,
     /// Someone may come to attack their own side.
     pub crosses_sides: bool,

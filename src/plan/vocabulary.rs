@@ -163,7 +163,8 @@ pub(super) fn can_cancel(event: Event) -> bool {
     attack.contains(&event) || [E::Turn, E::Action, E::Affected, E::ZeroHp, E::Prepare].contains(&event)
 }
 
-pub(super) const WORLD: [&str; 11] = [
+pub(super) const WORLD: [&str; 12] = [
+    "remade",
     "round",
     "simultaneous",
     "closing",
@@ -188,6 +189,7 @@ pub(super) fn world_fact(name: &str) -> Option<(Expr, Type)> {
         "outing" => (Expr::World(world::OUTING), Type::Number),
         "day" => (Expr::World(world::DAY), Type::Number),
         "resting" => (Expr::World(world::RESTING), Type::Truth),
+        "remade" => (Expr::World(world::REMADE), Type::Truth),
         "purse" => (Expr::World(world::PURSE), Type::Number),
         "nobody" => (Expr::Const(0), Type::Creature),
         _ => return None,

@@ -12,6 +12,9 @@ pub(super) fn outcomes(study: &Study) -> Vec<String> {
             outcomes.filter_map(|it| Some((it.cell.point.as_slice(), it.effect?))).collect();
         let sentence = match effects.as_slice() {
             [] => level(study, variant)?,
+            _ if effects.iter().all(|(_, effect)| effect.identical) && study.results.exact => {
+                "identical to the baseline in every figure".to_owned()
+            }
             _ if effects.iter().all(|(_, effect)| effect.identical) => {
                 format!("identical to the baseline in every {}", words::trial(study.results))
             }

@@ -11,6 +11,7 @@ mod fixture;
 mod json;
 mod lifetime;
 pub(crate) mod number;
+mod odds;
 mod save;
 mod sheets;
 mod study;
@@ -21,6 +22,7 @@ pub(crate) mod words;
 
 use crate::estimate::Results;
 pub(crate) use document::PAGE;
+pub(crate) use odds::Odds;
 pub(crate) use save::{Folder, RESULTS, save};
 use study::Study;
 

@@ -5,14 +5,13 @@ use std::ops::{AddAssign, Range};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
+use super::measure::DEATHS;
 use super::sums::add_all;
-use super::{CellTally, FIXED_MEASURES, Moments, measure};
+use super::{CellTally, Moments, measure, measures};
 use crate::fight::{Fault, Fight, Nobody, Random};
 use crate::load::Study;
 use crate::plan::Plan;
 
-/// The position of the party's deaths among the measures.
-const DEATHS: usize = 6;
 /// A thread holds at most this many measures at once, however many cells there are.
 const HELD: usize = 1 << 19;
 /// Stretches grow until one takes this long, so that progress shows and a stop is prompt.
@@ -83,9 +82,7 @@ impl Batch<'_> {
 
     fn work(&self, next: &AtomicU64, failed: &AtomicBool, threads: u64) -> Result<Tallies, Mishap> {
         let plans = self.plans;
-        let measures = plans
-            .first()
-            .map_or(0, |plan| FIXED_MEASURES + plan.series.as_ref().map_or(0, |_| 3) + plan.metrics.len());
+        let measures = plans.first().map_or(0, measures);
         let most = (HELD / (plans.len() * measures).max(1)).clamp(1, 1000);
         let mut fights: Vec<_> =
             plans.iter().map(|plan| Fight::new(plan, Random::new(plan, self.seed), Nobody)).collect();

@@ -10,6 +10,15 @@ pub(crate) const FIXED_MEASURES: usize = 10;
 /// Gold spent per fight is counted in these parts of a gold piece.
 pub(crate) const GOLD_SCALE: i64 = 10_000;
 
+/// The positions of some measures.
+pub(super) const DEATHS: usize = 6;
+pub(crate) const ROUNDS: usize = 7;
+pub(crate) const DAMAGE_TAKEN: usize = 8;
+
+pub(crate) fn measures(plan: &Plan) -> usize {
+    FIXED_MEASURES + plan.series.as_ref().map_or(0, |_| 3) + plan.metrics.len()
+}
+
 /// Gives `record` each measure of the trial just ended, in order.
 #[inline(always)]
 pub(crate) fn measure<D: Dice, W: Watcher>(

@@ -9,5 +9,5 @@ mod sums;
 pub(crate) use cell::{CellTally, EntryTally};
 pub(crate) use harness::{Batch, Pair, Tallies, pairs};
 pub(crate) use lives::{LifeTally, Unit};
-pub(crate) use measure::{FIXED_MEASURES, GOLD_SCALE, measure};
+pub(crate) use measure::{DAMAGE_TAKEN, FIXED_MEASURES, GOLD_SCALE, ROUNDS, measure, measures};
 pub(crate) use sums::{Moments, Ratio};

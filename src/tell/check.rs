@@ -84,7 +84,7 @@ fn blocks(cell: &Cell, plan: &Plan) -> Vec<String> {
 }
 
 /// A combatant as the rules have made it.
-fn stat_block(who: &Combatant, cell: &Cell, plan: &Plan, profile: usize) -> String {
+pub(super) fn stat_block(who: &Combatant, cell: &Cell, plan: &Plan, profile: usize) -> String {
     let (record, compiled) = (&plan.blanks[plan.blank(profile)..], &plan.profiles[profile]);
     let hp = match &compiled.hit_points {
         HitPoints::Simple(dice, hp) if dice.count == 0 => hp.to_string(),

@@ -1,11 +1,13 @@
 //! Puts plans and single fights into words: `check` and `replay`.
 
+mod catalogue;
 mod check;
 mod names;
 mod narrator;
 mod replay;
 mod rules;
 
+pub(crate) use catalogue::{Listing, catalogue, list, show};
 pub(crate) use check::{check, stats};
 pub(crate) use replay::{Sought, find, play, replay};
 pub(crate) use rules::rule_texts;

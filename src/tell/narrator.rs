@@ -143,7 +143,7 @@ impl Watcher for Narrator<'_> {
             Note::Rolled { rule: by, roll, total } if by >= stream::NAMES.len() => {
                 self.say(format!("[{}] rolls {roll}: {total}.", rule(by)))
             }
-            Note::Rolled { .. } => {}
+            Note::Rolled { .. } | Note::Dealt { .. } => {}
             Note::Changed { handler, variable, old, new, me } => {
                 let change = self.change(handler, variable, (old, new), &name(me), cells);
                 self.say(format!("[{}] {change}.", rule(handler.rule)));
@@ -178,7 +178,12 @@ impl Watcher for Narrator<'_> {
                     outcome::RETREAT => "The party gets away",
                     _ => "It is a stalemate",
                 };
-                self.heading(format!("{result} after {}.", counted(now(world::ROUND), "round")));
+                let when = if now(world::ROUND) == 0 {
+                    "the surprise round".to_owned()
+                } else {
+                    counted(now(world::ROUND), "round")
+                };
+                self.heading(format!("{result} after {when}."));
             }
             Note::Award { who, xp } if xp != 0 => {
                 self.say(format!("{} gains {xp} XP, and has {}.", name(who), cells[who + creature::XP]))

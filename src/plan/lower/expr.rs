@@ -157,6 +157,7 @@ impl Lowerer<'_, '_> {
             }
             return Ok(Some(whole(Group::Creatures { whose, fallen_too })));
         }
+        self.symbols().reads_round |= name == "round";
         match (name, self.condition, self.me) {
             _ if self.event.and_then(vocabulary::blow_name) == Some(name) => Ok(Some(Meaning::Blow)),
             ("targets", ..) if self.has_targets => Ok(Some(whole(Group::Targets))),

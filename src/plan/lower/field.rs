@@ -3,7 +3,7 @@
 use super::{Lowerer, Meaning, whole};
 use crate::input::Result;
 use crate::lang::ast::{self, Op};
-use crate::load::{Counter, Owner};
+use crate::load::{Counter, Lasts, Owner};
 use crate::plan::code::{Expr, Fact, Group, Report, var};
 use crate::plan::layout::{Column, creature, item, slot};
 use crate::plan::symbols::{Holds, intern};
@@ -58,6 +58,7 @@ impl<'a> Lowerer<'a, '_> {
                 Some(index) => Column { owner, index },
                 None => self.symbols().column(owner, "", stat.name, Holds::Stat),
             };
+            self.symbols().named.insert(column);
             return Ok((column, stat.writable.then_some(Report::Stat)));
         }
         if let Some(counter) = self.counter(&name.text).filter(|counter| counter.on == owner) {
@@ -80,7 +81,10 @@ impl<'a> Lowerer<'a, '_> {
             match named.collect::<Vec<_>>()[..] {
                 [(index, _)] => return Ok((Column { owner, index }, None)),
                 [] if self.context.counters.contains(&name.text) => {
-                    return Ok((self.symbols().column(owner, "[off]", &name.text, Holds::Stat), None));
+                    return Ok((
+                        self.symbols().column(owner, "[off]", &name.text, Holds::Counter(Lasts::Series)),
+                        None,
+                    ));
                 }
                 [] => {}
                 _ => {

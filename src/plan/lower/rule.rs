@@ -80,6 +80,13 @@ pub(in crate::plan) fn lower_rule(context: &mut Context<'_>, applied: &Applied) 
     check_names(context, applied)?;
     let mut lowered = LoweredRule { stage: rule.stage, ..LoweredRule::default() };
     for (event, program) in &rule.handlers {
+        if context.cell.series.is_none() && Event::BETWEEN_FIGHTS.contains(event) {
+            // It is checked, but must leave no trace that would slow a single fight.
+            let mut scratch = Context { symbols: context.symbols.clone(), ..*context };
+            Lowerer::for_rule(&mut scratch, applied, Some(*event)).handler(program)?;
+            context.symbols.tests = scratch.symbols.tests;
+            continue;
+        }
         lowered.handlers.push((*event, Lowerer::for_rule(context, applied, Some(*event)).handler(program)?));
     }
     let first = context

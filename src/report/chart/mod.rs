@@ -8,6 +8,7 @@ mod deaths;
 mod grid;
 mod heat;
 mod lines;
+mod odds;
 mod outcomes;
 mod page;
 pub(super) mod ranking;
@@ -45,6 +46,10 @@ pub(super) fn all(study: &Study) -> Vec<Chart> {
 
 pub(super) fn files(study: &Study) -> Result<Vec<OutputFile>, String> {
     pictures(&all(study))
+}
+
+pub(super) fn odds_files(odds: &super::Odds) -> Result<Vec<OutputFile>, String> {
+    pictures(&[odds::chart(odds)])
 }
 
 fn pictures(charts: &[Chart]) -> Result<Vec<OutputFile>, String> {

@@ -20,19 +20,27 @@ pub(super) enum Swatch {
 
 /// Starts a chart with the scenario's title and what is plotted.
 pub(super) fn open(results: &Results, subtitle: &str) -> Canvas {
+    open_titled(&words::title(results), subtitle)
+}
+
+pub(super) fn open_titled(title: &str, subtitle: &str) -> Canvas {
     let mut canvas = Canvas::default();
     canvas.bottom = 22.0;
-    paragraph(&mut canvas, &words::title(results), TITLE, 4);
+    paragraph(&mut canvas, title, TITLE, 4);
     paragraph(&mut canvas, &words::capitalized(subtitle), SUBTITLE, 4);
     canvas.bottom += 8.0;
     canvas
 }
 
 /// Ends a chart with `notes` on how to read it, and the assumptions.
-pub(super) fn close(mut canvas: Canvas, results: &Results, name: &str, notes: &[String]) -> Chart {
+pub(super) fn close(canvas: Canvas, results: &Results, name: &str, notes: &[String]) -> Chart {
+    close_with(canvas, name, notes, &words::small_print(results))
+}
+
+pub(super) fn close_with(mut canvas: Canvas, name: &str, notes: &[String], small_print: &str) -> Chart {
     canvas.bottom += 14.0;
     paragraph(&mut canvas, &notes.join(" "), FOOTER, 8);
-    paragraph(&mut canvas, &words::small_print(results), FOOTER, 8);
+    paragraph(&mut canvas, small_print, FOOTER, 8);
     canvas.bottom += 12.0;
     Chart { name: name.into(), canvas }
 }

@@ -1,0 +1,65 @@
+//! `hitdice list`, `show` and `new`.
+
+use std::io::{ErrorKind, Write};
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::Console;
+use crate::input::{Error, Result};
+use crate::tell::{self, Listing};
+
+const STARTER: &str = include_str!("starter.toml");
+
+#[derive(Args)]
+#[command(after_help = "Examples:\n  hitdice list monsters\n  hitdice list rules")]
+pub(super) struct ListArguments {
+    #[arg(ignore_case = true)]
+    what: Listing,
+    /// With `rules`: print the whole catalogue of rules, abilities and spells as Markdown
+    #[arg(long)]
+    markdown: bool,
+}
+
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  hitdice show giant rat\n  hitdice show move-dodge > rules/my-dodge.toml"
+)]
+pub(super) struct ShowArguments {
+    /// A monster, class, item, spell, rule or study
+    #[arg(required = true)]
+    name: Vec<String>,
+}
+
+#[derive(Args)]
+#[command(after_help = "Example:\n  hitdice new my-study")]
+pub(super) struct NewArguments {
+    /// The file to write. One that exists is left alone
+    #[arg(default_value = "scenario.toml")]
+    file: PathBuf,
+}
+
+pub(super) fn list(arguments: &ListArguments, console: &Console) -> Result<()> {
+    console.print(&match (arguments.markdown, arguments.what) {
+        (false, what) => tell::list(what)?,
+        (true, Listing::Rules) => tell::catalogue()?,
+        _ => return Err(Error::input("--markdown goes with `hitdice list rules`")),
+    })
+}
+
+pub(super) fn show(arguments: &ShowArguments, console: &Console) -> Result<()> {
+    console.print(&tell::show(&arguments.name.join(" "))?)
+}
+
+pub(super) fn new(arguments: &NewArguments, console: &Console) -> Result<()> {
+    let has_ending = arguments.file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
+    let path = if has_ending { arguments.file.clone() } else { arguments.file.with_added_extension("toml") };
+    let shown = path.display();
+    match std::fs::File::create_new(&path).and_then(|mut file| file.write_all(STARTER.as_bytes())) {
+        Err(cause) if cause.kind() == ErrorKind::AlreadyExists => {
+            Err(Error::input(format!("{shown} exists already")).help("choose another name"))
+        }
+        Err(cause) => Err(Error::failure(format!("cannot write {shown}: {cause}"))),
+        Ok(()) => console.print(&format!("Wrote {shown}. Edit it, then: hitdice run {shown}\n")),
+    }
+}

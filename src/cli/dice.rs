@@ -1,0 +1,134 @@
+//! `hitdice dice`.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::Console;
+use crate::exact::{Distribution, calculate, one_attack};
+use crate::input::{Error, Node, Result, Source, Value, names};
+use crate::load::{Documents, MONSTERS, PARTY, shipped};
+use crate::plan::{Entry, Plan};
+use crate::report::{self, Odds};
+use crate::run::Prepared;
+
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  hitdice dice 4d6kh3 3d6\n  hitdice dice \"let x = d6; if x > d6 { x } else { 0 }\"\n  hitdice dice d6 --to-reach 4d6\n  hitdice dice werewolf --hits"
+)]
+pub(super) struct DiceArguments {
+    /// Expressions to set side by side; or a scenario, for one attack's damage under each variant
+    #[arg(required = true, value_name = "EXPRESSION")]
+    expressions: Vec<String>,
+    /// Count the rolls that it takes to add up to this, as in hits to kill
+    #[arg(long, value_name = "EXPRESSION")]
+    to_reach: Option<String>,
+    /// Write dice.csv and a chart into this folder
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// With a scenario: who attacks [default: the first of the party]
+    #[arg(long, value_name = "NAME")]
+    attacker: Option<String>,
+    /// With a scenario: who is attacked [default: the first of the other side]
+    #[arg(long, value_name = "NAME")]
+    defender: Option<String>,
+    /// With a scenario: leave out the misses
+    #[arg(long)]
+    hits: bool,
+    /// With a scenario: override a value. May be repeated
+    #[arg(long, value_name = "PATH=VALUE")]
+    set: Vec<String>,
+}
+
+pub(super) fn dice(arguments: &DiceArguments, console: &Console) -> Result<()> {
+    let is_scenario = |name: &str| {
+        name.to_lowercase().ends_with(".toml")
+            || shipped::studies().any(|(study, _)| study == names::fold(name))
+    };
+    let mut odds = match &arguments.expressions[..] {
+        [scenario] if is_scenario(scenario) => attack(Path::new(scenario), arguments, console)?,
+        _ if arguments.hits
+            || !arguments.set.is_empty()
+            || arguments.attacker.is_some()
+            || arguments.defender.is_some() =>
+        {
+            return Err(Error::input(
+                "--attacker, --defender, --hits and --set go with a scenario, not with expressions",
+            ));
+        }
+        expressions => {
+            let series = expressions
+                .iter()
+                .map(|text| Ok((text.clone(), expression(text)?)))
+                .collect::<Result<_>>()?;
+            Odds {
+                title: expressions.join(" against "),
+                quantity: "value".to_owned(),
+                series,
+                notes: Vec::new(),
+            }
+        }
+    };
+    if let Some(text) = &arguments.to_reach {
+        let total = expression(text)?;
+        for (_, series) in &mut odds.series {
+            *series = series.rolls_to_reach(&total).map_err(Error::input)?;
+        }
+        odds.quantity = "rolls".to_owned();
+        odds.notes.push(format!("The rolls that it takes to add up to {text}."));
+    }
+    console.print(&odds.text())?;
+    arguments.out.iter().try_for_each(|folder| {
+        odds.files().and_then(|files| report::save(folder, &files)).map_err(Error::failure)
+    })
+}
+
+fn expression(text: &str) -> Result<Distribution> {
+    let source = Source::new("the expression", text);
+    calculate(&Node::new(Value::Text(source.text.clone()), &source.whole()))
+}
+
+fn attack(scenario: &Path, arguments: &DiceArguments, console: &Console) -> Result<Odds> {
+    let mut documents = Documents::open(scenario)?;
+    arguments.set.iter().try_for_each(|setting| documents.set("--set", setting))?;
+    let Prepared { study, plans, outline, .. } = Prepared::new(&documents)?;
+    console.warn(&outline.warnings);
+    let counted = if arguments.hits { "hits alone" } else { "a miss counting as 0" };
+    let mut notes = vec![format!(
+        "One attack as the fight begins, {counted}. Rolled hit points and abilities take their middle values."
+    )];
+    let points = study.cells.len() / study.variants.len();
+    notes.extend((points > 1).then(|| "This is the first sweep point; pin another with --set.".to_owned()));
+    let mut series = Vec::new();
+    for (cell, plan) in study.cells.iter().zip(&plans.cells).step_by(points) {
+        let attacker = entry(plan, arguments.attacker.as_deref(), &[PARTY, MONSTERS])?;
+        let defender = entry(plan, arguments.defender.as_deref(), &[1 - attacker.side])?;
+        let (hits, damage) = one_attack(plan, attacker, defender, arguments.hits)?;
+        notes.push(format!(
+            "{}: {} hits {} {:.2}% of the time.",
+            study.cell_name(cell),
+            attacker.name,
+            defender.name,
+            hits * 100.0
+        ));
+        series.push((study.variants[cell.variant].clone(), damage));
+    }
+    Ok(Odds {
+        title: study.title.clone(),
+        quantity: "damage".to_owned(),
+        series,
+        notes: vec![notes.join("\n")],
+    })
+}
+
+fn entry<'p>(plan: &'p Plan, name: Option<&str>, sides: &[usize]) -> Result<&'p Entry> {
+    let entries: Vec<&Entry> =
+        sides.iter().flat_map(|side| plan.listed(*side)).filter(|entry| !entry.members.is_empty()).collect();
+    let all = entries.iter().map(|entry| entry.name.as_str());
+    let find = |name| {
+        names::spelled(name, all.clone()).ok_or_else(|| {
+            Error::input(format!("nobody who could be is named `{name}`")).suggest(name, all.clone())
+        })
+    };
+    Ok(entries[name.map_or(Ok(0), find)?])
+}

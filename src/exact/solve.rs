@@ -1,0 +1,218 @@
+//! Follows a fight's chances from state to state, round by round, until none is left.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::enumerate::Enumerated;
+use super::key::{Key, Keys};
+use crate::fight::{Fight, Next, Nobody};
+use crate::input::{Error, Result};
+use crate::load::{Cell, PARTY};
+use crate::plan::Plan;
+use crate::plan::layout::{creature, status, world};
+use crate::tally::{DAMAGE_TAKEN, ROUNDS, measure, measures};
+
+const MOST_STATES: usize = 1_500_000;
+/// Steps of the engine, and steps of chance along known moves.
+const MOST_STEPS: u64 = 25_000_000;
+const MOST_FLOWS: u64 = 2_000_000_000;
+/// Fights less likely than this, all told, are not followed further.
+const NEGLIGIBLE: f64 = 1e-14;
+
+/// All that can follow from one state in one step.
+#[derive(Default)]
+struct Moves {
+    /// Each next state, how many rounds on it is, and its chance.
+    to: Box<[(u32, i32, f64)]>,
+    /// The chance that the fight ends here.
+    ends: f64,
+    /// What each measure gains here on average, the rounds aside. Empty if nothing.
+    gains: Box<[f64]>,
+}
+
+struct Solver<'p> {
+    plan: &'p Plan,
+    fight: Fight<'p, Enumerated, Nobody>,
+    keys: Keys<'p>,
+    states: Vec<Key>,
+    numbers: FxHashMap<Key, u32>,
+    steps: u64,
+}
+
+/// The mean of each measure.
+pub(crate) fn solve(cell: &Cell, plan: &Plan) -> Result<Vec<f64>> {
+    refuse_at_a_glance(cell)?;
+    let fight = Fight::new(plan, Enumerated::default(), Nobody);
+    let mut solver = Solver {
+        plan,
+        fight,
+        keys: Keys::new(plan),
+        states: Vec::new(),
+        numbers: FxHashMap::default(),
+        steps: 0,
+    };
+    let start = solver.explore(None, 0)?;
+    let mut means = vec![0.0; measures(plan)];
+    means.iter_mut().zip(&start.gains).for_each(|(mean, gain)| *mean += gain);
+    // The chance of each state, by the round that it is in.
+    let mut ahead: BTreeMap<i32, Vec<(u32, f64)>> = BTreeMap::new();
+    start
+        .to
+        .iter()
+        .for_each(|(state, round, chance)| ahead.entry(*round).or_default().push((*state, *chance)));
+    let (mut known, mut known_for): (Vec<Option<Moves>>, _) = (Vec::new(), i32::MIN);
+    let (mut chances, mut flows) = (Vec::new(), 0);
+    while let Some((round, mut arrivals)) = ahead.pop_first() {
+        // Rounds that no rule can tell apart have the same moves.
+        let ordinary =
+            !plan.symbols.reads_round && round > plan.combat.missile_rounds && round < plan.combat.max_rounds;
+        let like = if ordinary { plan.combat.missile_rounds + 1 } else { round };
+        if like != std::mem::replace(&mut known_for, like) {
+            known.clear();
+        }
+        if ahead.is_empty() && arrivals.iter().map(|(_, chance)| chance).sum::<f64>() < NEGLIGIBLE {
+            break;
+        }
+        while !arrivals.is_empty() {
+            flows += arrivals.len() as u64;
+            if flows > MOST_FLOWS {
+                return Err(too_large("it goes on for too many rounds"));
+            }
+            chances.resize(solver.states.len(), 0.0);
+            known.resize_with(solver.states.len(), || None);
+            let mut reached = Vec::new();
+            for (state, chance) in arrivals.drain(..).filter(|(_, chance)| *chance > 0.0) {
+                reached.extend((chances[state as usize] == 0.0).then_some(state as usize));
+                chances[state as usize] += chance;
+            }
+            for state in reached {
+                let chance = std::mem::take(&mut chances[state]);
+                let moves = match &mut known[state] {
+                    Some(moves) => moves,
+                    unknown => unknown.insert(solver.explore(Some(state), like)?),
+                };
+                means.iter_mut().zip(&moves.gains).for_each(|(mean, gain)| *mean += chance * gain);
+                means[ROUNDS] += chance * moves.ends * f64::from(round);
+                for (next, rounds_on, share) in &moves.to {
+                    if *rounds_on == 0 { &mut arrivals } else { ahead.entry(round + rounds_on).or_default() }
+                        .push((*next, chance * share));
+                }
+            }
+        }
+    }
+    Ok(means)
+}
+
+fn too_large(why: &str) -> Error {
+    Error::input(format!("this fight is too large to solve exactly: {why}"))
+        .help("--exact suits duels and small groups; run it without, perhaps with --precision")
+}
+
+fn refuse_at_a_glance(cell: &Cell) -> Result<()> {
+    if cell.series.is_some() {
+        return Err(Error::input("--exact cannot solve a series")
+            .help("run it without, or add --set series=false for one fight"));
+    }
+    let states = |who: &crate::load::Combatant| {
+        let most = who.hp.as_ref().map_or(who.hit_dice.dice.max() + who.hit_dice.bonus, |hp| hp.usual_max);
+        // A great many hit points that are not rolled may never be lost.
+        let fixed = who.hp.as_ref().is_some_and(|hp| hp.constant().is_some());
+        let values = if fixed && cell.combat.drill {
+            1
+        } else if fixed {
+            most.min(20) + 1
+        } else {
+            most.max(1) + 1
+        };
+        f64::from(values).powi(who.most())
+    };
+    match cell.sides.iter().flatten().map(states).product::<f64>() {
+        states if states > MOST_STATES as f64 => Err(too_large(&format!(
+            "hit points alone give {states:.1e} states, and the limit is {MOST_STATES}"
+        ))),
+        _ => Ok(()),
+    }
+}
+
+impl Solver<'_> {
+    /// Runs one step from a state, or the muster if there is none, along every path of the dice.
+    fn explore(&mut self, state: Option<usize>, round: i32) -> Result<Moves> {
+        let (plan, from) = (self.plan, state.map(|state| self.states[state].clone()));
+        let (mut to, mut ends, mut gains) = (Vec::new(), 0.0, vec![0.0; measures(plan)]);
+        loop {
+            let fight = &mut self.fight;
+            fight.ledger.entries.fill(Default::default());
+            match &from {
+                Some(key) => {
+                    self.keys.restore(key, round, &mut fight.state);
+                    fight.advance();
+                }
+                None => fight.set_up(),
+            }
+            let taken: i64 =
+                fight.ledger.entries[..plan.listed(PARTY).count()].iter().map(|score| score.taken).sum();
+            let values = (fight.state.next == Next::Over).then(|| self.final_measures());
+            let fight = &mut self.fight;
+            if let Some(fault) = fight.fault.take() {
+                return Err(fault.to_error(plan));
+            }
+            let chance = fight.dice.chance();
+            gains[DAMAGE_TAKEN] += chance * taken as f64;
+            if let Some(values) = values {
+                ends += chance;
+                gains.iter_mut().zip(values).for_each(|(gain, value)| *gain += chance * value as f64);
+            } else {
+                let (rounds_on, key) = (
+                    fight.state.cells[plan.layout.world + world::ROUND] - round,
+                    self.keys.key(&mut fight.state),
+                );
+                let number = *self.numbers.entry(key).or_insert_with_key(|key| {
+                    self.states.push(key.clone());
+                    self.states.len() as u32 - 1
+                });
+                to.push((number, rounds_on, chance));
+            }
+            self.steps += 1;
+            if let Some(roll) = self.fight.dice.too_large {
+                return Err(too_large(&format!("{roll} has too many outcomes")));
+            } else if self.states.len() > MOST_STATES {
+                return Err(too_large(&format!("it has over {MOST_STATES} states")));
+            } else if self.steps > MOST_STEPS {
+                return Err(too_large(&format!(
+                    "its dice can fall in over {MOST_STEPS} ways, from {} states so far",
+                    self.states.len()
+                )));
+            } else if !self.fight.dice.next_path() {
+                break;
+            }
+        }
+        to.sort_unstable_by_key(|(state, rounds_on, _)| (*state, *rounds_on));
+        let merged = to
+            .chunk_by(|a, b| (a.0, a.1) == (b.0, b.1))
+            .map(|same| (same[0].0, same[0].1, same.iter().map(|path| path.2).sum()));
+        Ok(Moves {
+            to: merged.collect(),
+            ends,
+            gains: if gains.iter().all(|gain| *gain == 0.0) { Box::default() } else { gains.into() },
+        })
+    }
+
+    /// The measures that can be read off a fight's last state. Those that add up as it goes are left at 0.
+    fn final_measures(&mut self) -> Vec<i64> {
+        let (plan, fight) = (self.plan, &mut self.fight);
+        for (entry, score) in plan.entries.iter().zip(&mut fight.ledger.entries) {
+            let statuses = entry
+                .members
+                .clone()
+                .map(|index| fight.state.cells[plan.layout.creature(index) + creature::STATUS]);
+            score.present = statuses.clone().filter(|now| *now != status::ABSENT).count() as i64;
+            (score.deaths, score.taken) = (statuses.filter(|now| *now == status::DEAD).count() as i64, 0);
+        }
+        fight.close_trial();
+        fight.ledger.trial.rounds = 0;
+        let mut values = Vec::new();
+        measure(plan, fight, |value| values.push(value));
+        values
+    }
+}

@@ -1,0 +1,216 @@
+//! What is shipped: `list`, `show`, and the catalogue of rules in the docs.
+
+use crate::input::{Entry, Error, Node, Result, Table, names, parse_document};
+use crate::load::shipped::{self, Shipped};
+use crate::load::{Documents, Rule, Shelf, Study};
+use crate::plan::plan_study;
+
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+pub(crate) enum Listing {
+    Monsters,
+    Classes,
+    Ancestries,
+    Weapons,
+    #[value(alias = "armours", alias = "armor", alias = "armour")]
+    Armors,
+    Spells,
+    /// House rules, which [rules] turns on
+    Rules,
+    /// Rules that `special` attaches to a combatant, attack or item
+    Abilities,
+    Scenarios,
+}
+
+const SHELVES: [(Listing, Shelf); 5] = [
+    (Listing::Monsters, Shelf::Bestiary),
+    (Listing::Classes, Shelf::Classes),
+    (Listing::Ancestries, Shelf::Ancestries),
+    (Listing::Weapons, Shelf::Weapons),
+    (Listing::Armors, Shelf::Armors),
+];
+
+fn listing(rule: &Rule) -> Listing {
+    match (rule.spell.is_empty(), rule.attached && rule.replaces.is_empty()) {
+        (false, true) => Listing::Spells,
+        (true, true) => Listing::Abilities,
+        (_, false) => Listing::Rules,
+    }
+}
+
+fn summary(entry: &Entry) -> String {
+    let Some(table) = entry.node.as_table() else { return String::new() };
+    let keys = [
+        ("hd", "HD "),
+        ("ac", "AC "),
+        ("challenge", "CL "),
+        ("damage", ""),
+        ("bonus", "+"),
+        ("price", "gp "),
+        ("about", ""),
+    ];
+    keys.iter()
+        .filter_map(|(key, label)| Some(format!("{label}{}", table.get(key)?)))
+        .collect::<Vec<_>>()
+        .join(", ")
+}
+
+fn rows(shipped: &Shipped, wanted: Listing) -> Result<Vec<(String, String)>> {
+    if let Some((_, shelf)) = SHELVES.iter().find(|(listing, _)| *listing == wanted) {
+        return Ok(shipped.shelves[*shelf as usize]
+            .entries
+            .iter()
+            .map(|entry| (entry.key.clone(), summary(entry)))
+            .collect());
+    }
+    if wanted == Listing::Scenarios {
+        let title =
+            |source| Ok(parse_document(&source)?.get("title").map(Node::to_string).unwrap_or_default());
+        return shipped::studies().map(|(name, source)| Ok((name, title(source)?))).collect();
+    }
+    let rules = shipped.rules.values().filter(|rule| listing(rule) == wanted);
+    Ok(rules.map(|rule| (rule.name.clone(), format!("{}{}", levels(rule), one_line(&rule.about)))).collect())
+}
+
+fn levels(rule: &Rule) -> String {
+    let levels: Vec<_> = rule.spell.iter().map(|(list, level)| format!("{list} {level}")).collect();
+    if levels.is_empty() { String::new() } else { format!("({}) ", levels.join(", ")) }
+}
+
+fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+pub(crate) fn list(wanted: Listing) -> Result<String> {
+    let rows = rows(shipped::shipped()?, wanted)?;
+    let width = rows.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0);
+    Ok(rows
+        .iter()
+        .map(|(name, about)| format!("{name:width$}  {about}").trim_end().to_owned() + "\n")
+        .collect())
+}
+
+/// Everything that has this name, as it is written. A monster or class is also shown as it fights.
+pub(crate) fn show(typed: &str) -> Result<String> {
+    let shipped = shipped::shipped()?;
+    let mut all = Vec::new();
+    for listing in <Listing as clap::ValueEnum>::value_variants() {
+        all.extend(rows(shipped, *listing)?.into_iter().map(|(name, _)| (name, *listing)));
+    }
+    let every_name = || all.iter().map(|(name, _)| name.as_str());
+    let name = match names::candidates(typed, every_name())[..] {
+        [only] => &all[only].0,
+        [] => return Err(Error::input(format!("nothing is named `{typed}`")).suggest(typed, every_name())),
+        ref several => {
+            let choices = names::quoted(several.iter().map(|index| &all[*index].0));
+            return Err(Error::input(format!("`{typed}` fits more than one name"))
+                .help(format!("choose among {choices}")));
+        }
+    };
+    let namesakes = all.iter().filter(|(other, _)| names::fold(other) == names::fold(name));
+    Ok(namesakes
+        .map(|(name, listing)| show_one(shipped, name, *listing))
+        .collect::<Result<Vec<_>>>()?
+        .join("\n"))
+}
+
+fn show_one(shipped: &Shipped, name: &str, listing: Listing) -> Result<String> {
+    if let Some((_, shelf)) = SHELVES.iter().find(|(shelved, _)| *shelved == listing) {
+        let table = shipped.shelves[*shelf as usize].read(name, Node::table)?.cloned().unwrap_or_default();
+        let key = [(Listing::Monsters, "kind"), (Listing::Classes, "class")]
+            .into_iter()
+            .find(|(of, _)| *of == listing);
+        let fighting = key.map(|(_, key)| as_it_fights(key, name)).transpose()?.unwrap_or_default();
+        return Ok(format!("{fighting}[{}.{name:?}]\n{}", shelf.key(), table.to_toml()));
+    }
+    Ok(match (listing, shipped.rules.get(name)) {
+        (Listing::Scenarios, _) | (_, None) => {
+            let source =
+                shipped::studies().find(|(study, _)| study == name).map(|(_, source)| source.text.clone());
+            format!("# The study {name}\n{}", source.unwrap_or_default())
+        }
+        (_, Some(rule)) => format!(
+            "# The rule {name}, as rules/{name}.toml beside a scenario would have it\n{}",
+            rule.text()
+        ),
+    })
+}
+
+fn as_it_fights(key: &str, name: &str) -> Result<String> {
+    let scenario =
+        format!("party = [{{ {key} = {name:?} }}]\nmonsters = [{{ name = 'post', attacks = [] }}]");
+    let study = Study::new(&Documents::from_text(name, &scenario)?)?;
+    let (cell, plans) = (&study.cells[0], plan_study(&study)?);
+    let block =
+        super::check::stat_block(&cell.sides[0][0], cell, &plans.cells[0], plans.cells[0].entries[0].profile);
+    Ok(block.lines().map(|line| format!("#{}\n", line.strip_prefix("   ").unwrap_or(line))).collect())
+}
+
+/// The page docs/rules.md.
+pub(crate) fn catalogue() -> Result<String> {
+    let shipped = shipped::shipped()?;
+    let mut page = String::from(
+        "# Catalogue of rules\n\nThis page is made from the rule files by `hitdice list rules --markdown`, and a test keeps it current.\n\
+         `hitdice show NAME` prints a rule in full.\n",
+    );
+    let cell = |text: &str| one_line(text).replace('|', "\\|");
+    for (wanted, heading) in
+        [(Listing::Rules, "House rules"), (Listing::Abilities, "Abilities"), (Listing::Spells, "Spells")]
+    {
+        page +=
+            &format!("\n## {heading}\n\n| Name | What it does | Parameters | Source |\n|---|---|---|---|\n");
+        for rule in shipped.rules.values().filter(|rule| listing(rule) == wanted) {
+            let linked = |label: &str, names: Vec<&String>| {
+                (!names.is_empty()).then(|| format!("{label} {}.", names::quoted(names)))
+            };
+            let about = [
+                Some(levels(rule) + &rule.about),
+                rule.remark("notes").map(str::to_owned),
+                linked("Replaces", rule.replaces.iter().map(|(name, _)| name).collect()),
+                linked("Sets", rule.bundle.iter().map(|member| &member.key).collect()),
+            ];
+            let params = rule.params.iter().map(|param| {
+                cell(&format!("`{}` ({}; default {}) {}", param.name, param.kind, param.default, param.about))
+            });
+            let (about, params) = (
+                cell(&about.into_iter().flatten().collect::<Vec<_>>().join(" ")),
+                params.collect::<Vec<_>>().join("<br>"),
+            );
+            page += &format!(
+                "| `{}` | {about} | {params} | {} |\n",
+                rule.name,
+                cell(rule.remark("source").unwrap_or_default())
+            );
+        }
+    }
+    let entries = || {
+        shipped
+            .shelves
+            .iter()
+            .flat_map(|shelf| &shelf.entries)
+            .filter_map(|entry| Some((&entry.key, entry.node.as_table()?)))
+    };
+    let everything = || entries().chain(shipped.rules.values().map(|rule| (&rule.name, &rule.table)));
+    let sections = [
+        (
+            "unverified",
+            "Unverified values",
+            "No source was found for these. A scenario can override any of them.",
+        ),
+        (
+            "unsimulated",
+            "What is not simulated",
+            "A scenario that uses one of these monsters gets a warning, and its report says so.",
+        ),
+    ];
+    for (key, heading, lead) in sections {
+        let row = |(name, table): (&String, &Table)| {
+            let what: Vec<_> = table.get(key)?.one_or_many().iter().map(Node::to_string).collect();
+            Some(format!("| `{name}` | {} |\n", cell(&what.join("; "))))
+        };
+        page += &format!(
+            "\n## {heading}\n\n{lead}\n\n| Name | What |\n|---|---|\n{}",
+            everything().filter_map(row).collect::<String>()
+        );
+    }
+    Ok(page)
+}
