@@ -46,7 +46,12 @@ pub(super) fn run(arguments: &RunArguments, console: &Console) -> Result<()> {
     if arguments.exact {
         let mut results = prepared.solve()?;
         prepared.annotate(&mut results, &documents, &["--exact".to_owned()], !arguments.output.no_charts);
-        return arguments.output.deliver(&results, arguments.output.claim(&documents, &results)?, console);
+        return arguments.output.deliver(
+            &results,
+            None,
+            arguments.output.claim(&documents, &results)?,
+            console,
+        );
     }
     let stop = interrupt::watch();
     let folder = arguments.output.claim(&documents, &prepared.outline)?;

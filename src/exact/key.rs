@@ -71,13 +71,14 @@ impl<'p> Keys<'p> {
         let (cells, queue) = key.numbers.split_at(self.live.len());
         self.live.iter().zip(cells).for_each(|(at, value)| state.cells[*at] = *value);
         state.cells[self.plan.layout.world + world::ROUND] = round;
-        state.standing.iter_mut().for_each(Vec::clear);
+        state.standing.iter_mut().for_each(|line| line.clear());
         for who in (0..self.plan.creatures()).map(|index| self.plan.layout.creature(index)) {
             if state.cells[who + creature::STATUS] == status::STANDING {
-                state.standing[state.cells[who + creature::SIDE] as usize - 1].push(who as u32);
+                state.standing[state.cells[who + creature::SIDE] as usize - 1].push(who as i32);
             }
         }
-        state.queue.splice(.., queue.iter().copied());
+        state.queue.clear();
+        queue.iter().for_each(|who| state.queue.push(*who));
         state.waiting.splice(.., key.waiting.iter().copied());
         (state.cursor, state.own, state.next, state.first_side, state.turn) =
             (0, key.own, key.next, key.first_side, key.turn);

@@ -1,10 +1,11 @@
 //! One attack: target, roll, damage, riders and wear.
 
 use super::eval::about;
+use super::quiet::{Rest, bonuses, count_attack, matchup, try_quietly};
 use super::{Dice, Fight, Note, Watcher};
 use crate::load::Targeting;
 use crate::plan::code::var;
-use crate::plan::layout::{creature, item, status};
+use crate::plan::layout::{creature, head, status, world};
 use crate::plan::symbols::{cause, stream};
 use crate::plan::{Matchup, Swing};
 
@@ -22,70 +23,25 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         if defender == 0 {
             return;
         }
-        let matchup = self.matchup(attacker, swing, defender);
-        if W::WATCHING
-            || matchup.always
-            || self.get(attacker, creature::CONDITIONS) | self.get(defender, creature::CONDITIONS) != 0
-        {
-            return self.attack_with_rules(attacker, swing, defender, None);
-        }
-        let needs = self.get(defender, creature::AAC) - self.bonus(attacker, matchup) - matchup.to_hit;
-        let roll = self.dice.d20(needs, matchup.telling_rolls & (matchup.busy | matchup.busy >> 32) as u32);
-        let hit = roll >= needs;
-        if matchup.busy >> (roll + 32 * i32::from(hit)) & 1 != 0 {
-            return self.attack_with_rules(attacker, swing, defender, Some(roll));
-        }
-        // On this roll the rules do only what the matchup's numbers say, so none needs to run.
-        self.count_attack(attacker, matchup, defender);
-        let dice = self.dice.damage(matchup.dice, hit);
-        let rolled = self.rolled_damage(attacker, matchup, dice);
-        let dealt = matchup.dealt.get(rolled as usize).copied().unwrap_or(rolled) * i32::from(hit);
-        if matchup.tally != 0 {
-            let way = if matchup.dealt.is_empty() { 1 } else { 2 + rolled as usize };
-            self.ledger.quiet[matchup.tally + way * usize::from(hit)] += 1;
-        }
-        self.score(attacker).dealt += i64::from(dealt);
-        self.score(defender).taken += i64::from(dealt);
-        let hp = self.cell(defender, creature::HP);
-        *hp -= dealt;
-        if *hp <= 0 && dealt > 0 {
-            self.fall(defender, attacker, dealt, cause::DAMAGE);
-        }
+        let attack = (attacker, swing, defender);
+        let rest = match W::WATCHING {
+            true => Rest::Rules(None),
+            false => try_quietly(self.plan, &mut self.state.cells, &mut self.ledger, &mut self.dice, attack),
+        };
+        self.finish_attack(attack, rest);
     }
 
-    #[inline(always)]
     fn matchup(&self, attacker: usize, swing: &Swing, defender: usize) -> &'p Matchup {
-        let mut matchup = &self.plan.matchups[swing.row + self.get(defender, creature::PROFILE) as usize];
-        while matchup.fragile && self.get(attacker + matchup.item, item::INTACT) == 0 {
-            matchup = &self.plan.matchups[matchup.fallback];
-        }
-        matchup
+        matchup(self.plan, &self.state.cells, attacker, swing, self.get(defender, creature::PROFILE))
     }
 
-    #[inline(always)]
-    fn bonus(&self, attacker: usize, matchup: &Matchup) -> i32 {
-        self.get(attacker, creature::ATTACK_BONUS) + self.get(attacker + matchup.item, item::BONUS)
-    }
-
-    #[inline(always)]
-    fn rolled_damage(&self, attacker: usize, matchup: &Matchup, dice: i32) -> i32 {
-        let bonus = self.get(attacker, creature::DAMAGE_BONUS)
-            + self.get(attacker + matchup.item, item::DAMAGE_BONUS);
-        (dice + matchup.plus + bonus).max(1) * matchup.least
-    }
-
-    #[inline(always)]
-    fn count_attack(&mut self, attacker: usize, matchup: &Matchup, defender: usize) {
-        *self.cell(defender, creature::ATTACKED) += 1;
-        if self.plan.follows_gear {
-            self.record(attacker).swung += u32::from(matchup.first_weapon);
-            self.record(defender).attacked += 1;
-        }
+    fn bonuses(&self, attacker: usize, matchup: &Matchup) -> (i32, i32) {
+        bonuses(&self.state.cells, attacker, head(&self.state.cells, attacker), matchup)
     }
 
     /// `roll` is the d20, if it has been thrown already.
     #[inline(never)]
-    fn attack_with_rules(
+    pub(super) fn attack_with_rules(
         &mut self,
         attacker: usize,
         swing: &'p Swing,
@@ -108,9 +64,9 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         if !self.run(&rules.before, variables) {
             return self.note(|| Note::AttackOver);
         }
-        self.count_attack(attacker, matchup, defender);
+        count_attack(self.plan, &mut self.state.cells, &mut self.ledger, attacker, matchup, defender);
         let (bonus, aac) = (
-            self.bonus(attacker, matchup) + rules.to_hit + variables[var::TO_HIT],
+            self.bonuses(attacker, matchup).0 + rules.to_hit + variables[var::TO_HIT],
             self.get(defender, creature::AAC),
         );
         let roll = roll.unwrap_or_else(|| self.dice.d20(aac.saturating_sub(bonus), matchup.telling_rolls));
@@ -127,7 +83,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
                     self.in_frame(stream::DAMAGE, 0, attacker, |fight, frame| fight.eval(formula, frame))
                 }
             };
-            let rolled = self.rolled_damage(attacker, matchup, dice);
+            let rolled = matchup.rolled(dice + self.bonuses(attacker, matchup).1);
             (variables[var::VALUE], variables[var::ROLLED]) = (rolled, rolled);
             self.note(|| Note::DamageRoll { rolled, dice: &rules.dice });
             if self.run(&rules.damage, variables) {
@@ -159,19 +115,12 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         if foes.is_empty() {
             return 0;
         }
-        if !swing.open
-            || self.state.turn.tactic != 0
-            || self.plan.attack_limit.is_some_and(|limit| self.any_at_limit(foes, limit))
+        if !swing.open || self.state.turn.tactic != 0 || self.get(self.plan.layout.world, world::CROWDED) != 0
         {
             return self.choose_target(attacker, swing);
         }
         self.dice.attack();
         foes[self.dice.target(foes.len())] as usize
-    }
-
-    #[inline]
-    fn any_at_limit(&self, foes: &[u32], limit: i32) -> bool {
-        foes.iter().fold(false, |any, foe| any | (self.get(*foe as usize, creature::ATTACKED) >= limit))
     }
 
     #[inline(never)]

@@ -85,6 +85,21 @@ fn take(word: &mut u64, choices: u64) -> u64 {
     (product >> 64) as u64
 }
 
+/// A plain roll from one word. No dice at all must be written `0d1`.
+#[inline(always)]
+fn total(mut word: u64, roll: Roll) -> i32 {
+    let (mut total, mut left) = (roll.count, roll.count);
+    loop {
+        total += take(&mut word, u64::from(roll.sides as u32)) as i32;
+        left -= 1;
+        if left <= 0 {
+            return total;
+        }
+        // Left to itself the compiler turns this short loop into long vector code.
+        word = std::hint::black_box(word);
+    }
+}
+
 impl Random {
     pub fn new(plan: &Plan, seed: u64) -> Self {
         let salt =
@@ -118,6 +133,7 @@ impl Random {
         self.epoch += 1;
     }
 
+    #[inline(never)]
     fn unusual(generator: &mut Generator, roll: Roll) -> i32 {
         let mut die = || {
             let mut total = 0;
@@ -152,11 +168,16 @@ impl Dice for Random {
             (stream.epoch, stream.generator) = (self.epoch, generator(self.key ^ stream.salt));
         }
         // Up to four dice of up to 256 sides use at most half of a word.
-        if !(roll.is_plain() && roll.count <= 4 && roll.sides <= 256) {
+        if !(roll.is_plain() && (1..=4).contains(&roll.count) && roll.sides <= 256) {
             return Self::unusual(&mut stream.generator, roll);
         }
-        let mut word = stream.generator.next_u64();
-        (0..roll.count).map(|_| take(&mut word, roll.sides as u64) as i32 + 1).sum()
+        total(stream.generator.next_u64(), roll)
+    }
+
+    #[inline(always)]
+    fn both_d6(&mut self) -> [i32; 2] {
+        let both = self.roll(stream::INITIATIVE, Roll::plain(1, 36)) as u32 - 1;
+        [both / 6 + 1, both % 6 + 1].map(|die| die as i32)
     }
 
     #[inline(always)]
@@ -177,8 +198,7 @@ impl Dice for Random {
 
     #[inline(always)]
     fn damage(&mut self, roll: Roll, _hit: bool) -> i32 {
-        let mut rest = self.word.wrapping_mul(20);
-        (0..roll.count).map(|_| take(&mut rest, roll.sides as u64) as i32 + 1).sum()
+        total(self.word.wrapping_mul(20), roll)
     }
 
     fn large_damage(&mut self) {

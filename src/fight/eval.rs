@@ -34,11 +34,13 @@ pub(super) fn about(me: usize, other: usize, value: i32) -> Variables {
 
 impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
     /// Runs a creature's program for an event, and gives the number as the rules leave it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn fire(&mut self, event: Event, me: usize, other: usize, value: i32) -> i32 {
-        if !self.plan.hears(event) {
-            return value;
-        }
+        if self.plan.hears(event) { self.fire_heard(event, me, other, value) } else { value }
+    }
+
+    #[inline(never)]
+    fn fire_heard(&mut self, event: Event, me: usize, other: usize, value: i32) -> i32 {
         let mut variables = about(me, other, value);
         self.run(&self.profile(me).programs[event as usize], &mut variables);
         variables[var::VALUE]

@@ -10,7 +10,9 @@ mod downtime;
 mod effect;
 mod eval;
 mod ledger;
+mod line;
 mod muster;
+mod quiet;
 mod round;
 mod script;
 mod selection;
@@ -112,7 +114,14 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
 
     #[inline(never)]
     fn fight_on(&mut self) {
-        while self.advance() {}
+        loop {
+            if !W::WATCHING {
+                self.take_plain_turns();
+            }
+            if !self.advance() {
+                return;
+            }
+        }
     }
 
     /// The value of one of the user's measures for the trial just ended.

@@ -5,7 +5,7 @@ use super::state::{Next, Turn};
 use super::{Dice, Fight, Note, Watcher};
 use crate::lang::Roll;
 use crate::load::{Event, Initiative, MONSTERS, PARTY};
-use crate::plan::layout::{creature, item, side, slot, status, world};
+use crate::plan::layout::{HEAD, creature, item, side, slot, status, world};
 use crate::plan::symbols::stream;
 use crate::plan::{Entry, HitPoints};
 
@@ -23,8 +23,16 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
 
     #[inline]
     pub(super) fn open_trial(&mut self) {
-        self.state.cells.copy_from_slice(&self.plan.start);
-        self.state.standing.iter_mut().for_each(Vec::clear);
+        let (plan, layout) = (self.plan, self.plan.layout);
+        if plan.only_heads_vary {
+            for who in (1..=plan.creatures()).map(|index| index * layout.stride) {
+                self.state.cells[who..who + HEAD].copy_from_slice(&plan.start[who..who + HEAD]);
+            }
+            self.state.cells[layout.world..].fill(0);
+        } else {
+            self.state.cells.copy_from_slice(&plan.start);
+        }
+        self.state.standing.iter_mut().for_each(|line| line.clear());
         self.state.own = [0; 2];
         self.stand_down();
         self.ledger.entries.fill(Score::default());
@@ -49,38 +57,49 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
     #[inline]
     pub(super) fn muster(&mut self, entry: &'p Entry) {
         let count = entry.count.as_ref().map_or(entry.members.len(), |count| self.ask(count, 0) as usize);
-        for index in entry.members.clone().take(count) {
-            self.arrive(self.plan.layout.creature(index));
+        if count > 0 {
+            self.arrive(self.plan.layout.creature(entry.members.start), count);
         }
     }
 
-    /// Makes a creature from its untouched record, rolls its hit points and stands it in line.
+    /// Makes `count` creatures of one entry from their untouched records, rolls their hit points and stands
+    /// them in line.
     #[inline]
-    pub(super) fn arrive(&mut self, who: usize) {
-        let profile = self.profile(who);
+    pub(super) fn arrive(&mut self, first: usize, count: usize) {
+        let (profile, side, stride) = (self.profile(first), self.side(first), self.plan.layout.stride);
         for rule in &profile.changed_by {
-            self.ledger.changes[*rule] += 1;
+            self.ledger.changes[*rule] += count as u64;
         }
-        if !profile.plain_arrival {
-            self.create(who);
-        }
-        let rolled = match &profile.hit_points {
-            HitPoints::Simple(dice, plus) if dice.count > 0 => {
-                self.dice.roll(stream::HIT_POINTS + profile.side, *dice) + plus
+        self.score(first).present += count as i64;
+        self.state.own[side] += if profile.summoned { 0 } else { count as i32 };
+        let followed = self.follows_lives()
+            && !profile.summoned
+            && (profile.side == PARTY || self.plan.series.is_none());
+        for who in (0..count).map(|member| first + member * stride) {
+            if !profile.plain_arrival {
+                self.create(who);
             }
-            HitPoints::Simple(_, hp) => *hp,
-            HitPoints::Worked(question) => self.ask(question, who),
-        };
-        let hp = self.fire(Event::HitPoints, who, 0, rolled.max(1)).max(1);
-        *self.cell(who, creature::HP) = hp;
-        *self.cell(who, creature::MAX_HP) = hp;
-        *self.cell(who, creature::STATUS) = status::STANDING;
-        self.join_line(who);
-        self.score(who).present += 1;
-        self.record(who).knocked_out = false;
-        if self.follows_lives() && !profile.summoned && (profile.side == PARTY || self.plan.series.is_none())
-        {
-            self.open_lives(who);
+            let rolled = match &profile.hit_points {
+                HitPoints::Simple(dice, plus) if dice.count > 0 => {
+                    self.dice.roll(stream::HIT_POINTS + profile.side, *dice) + plus
+                }
+                HitPoints::Simple(_, hp) => *hp,
+                HitPoints::Worked(question) => self.ask(question, who),
+            };
+            let hp = if profile.plain_arrival {
+                rolled
+            } else {
+                self.fire(Event::HitPoints, who, 0, rolled.max(1))
+            }
+            .max(1);
+            let record = &mut self.state.cells[who..who + HEAD];
+            (record[creature::HP], record[creature::MAX_HP], record[creature::STATUS]) =
+                (hp, hp, status::STANDING);
+            self.ledger.creatures[record[creature::INDEX] as usize].knocked_out = false;
+            self.state.standing[side].insert(who as i32);
+            if followed {
+                self.open_lives(who);
+            }
         }
     }
 

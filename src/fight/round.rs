@@ -19,8 +19,11 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
         match self.state.next {
             Next::Side(side) => self.line_up(&[side], Next::RoundEnd),
             Next::Waiting if !self.state.waiting.is_empty() => self.next_count(),
-            Next::RoundStart => self.start_round(),
-            Next::RoundEnd | Next::Waiting | Next::Ending => self.end_round(),
+            Next::RoundStart | Next::RoundEnd | Next::Waiting | Next::Ending => {
+                if self.state.next == Next::RoundStart || self.end_round() {
+                    self.start_round();
+                }
+            }
             Next::Retreated => {
                 self.end_fight(if self.state.own[PARTY] > 0 { outcome::RETREAT } else { outcome::LOSS })
             }
@@ -29,11 +32,12 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
         self.state.next != Next::Over && self.fault.is_none()
     }
 
-    #[inline]
+    #[inline(always)]
     fn start_round(&mut self) {
         self.state.next = Next::RoundStart;
         *self.world(world::ROUND) += 1;
         self.note(|| Note::Round);
+        *self.world(world::CROWDED) = 0;
         for column in &self.plan.round_columns {
             self.clear(*column);
         }
@@ -102,10 +106,10 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
             if *self.world(world::CLOSING) != 0 { 0 } else { self.plan.combat.frontage.unwrap_or(i32::MAX) };
         let cells = &mut self.state.cells;
         for line in &self.state.standing {
-            let is_back = |cells: &[i32], who: u32| cells[who as usize + creature::BACK_RANK] != 0;
+            let is_back = |cells: &[i32], who: i32| cells[who as usize + creature::BACK_RANK] != 0;
             let front_holds = line.iter().any(|who| !is_back(cells, *who));
             let mut room = room;
-            for who in line {
+            for who in line.iter() {
                 let engaged = i32::from(room > 0 && !(front_holds && is_back(cells, *who)));
                 cells[*who as usize + creature::ENGAGED] = engaged;
                 room -= engaged;
@@ -116,7 +120,7 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
     #[inline(always)]
     fn line_up(&mut self, sides: &[usize], next: Next) {
         for side in sides {
-            self.state.queue.extend(self.state.standing[*side].iter().map(|who| *who as i32));
+            self.state.queue.append(&self.state.standing[*side]);
         }
         self.state.next = next;
         self.set_out(sides.len() > 1);
@@ -127,13 +131,11 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
         *self.world(world::SIMULTANEOUS) = at_once.into();
         if !self.plan.plain_rounds {
             self.close_ranks();
-            for queued in self
-                .state
-                .queue
-                .iter_mut()
-                .filter(|who| at_once && self.state.cells[**who as usize + creature::HELPLESS] != 0)
-            {
-                *queued = -*queued;
+            if at_once {
+                let cells = &self.state.cells;
+                self.state.queue.revise(|who| {
+                    Some(if cells[who as usize + creature::HELPLESS] != 0 { -who } else { who })
+                });
             }
         }
     }
@@ -186,8 +188,9 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
             }
     }
 
+    /// Says whether another round follows.
     #[inline]
-    fn end_round(&mut self) {
+    fn end_round(&mut self) -> bool {
         let plain = self.plan.plain_rounds;
         if !plain {
             self.close_round();
@@ -200,12 +203,13 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
             self.note(|| Note::Retreats);
             self.line_up(&[MONSTERS], Next::Retreated);
             let cells = &self.state.cells;
-            self.state.queue.retain(|who| cells[*who as usize + creature::ENGAGED] != 0);
+            self.state.queue.revise(|who| (cells[who as usize + creature::ENGAGED] != 0).then_some(who));
         } else if *self.world(world::ROUND) >= self.plan.combat.max_rounds {
             self.end_fight(outcome::STALEMATE);
         } else {
-            self.start_round();
+            return true;
         }
+        false
     }
 
     #[inline(never)]

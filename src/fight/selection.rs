@@ -78,9 +78,12 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
                 };
                 if !fallen_too {
                     let sides = side.map_or(0..2, |side| side..side + 1);
-                    return self
-                        .picked
-                        .extend(self.state.standing[sides].iter().flatten().map(|who| (0, *who as usize)));
+                    return self.picked.extend(
+                        self.state.standing[sides]
+                            .iter()
+                            .flat_map(|line| line.iter())
+                            .map(|who| (0, *who as usize)),
+                    );
                 }
                 for who in self.everyone() {
                     // `all_party` is the party as listed, whoever has been charmed or summoned.

@@ -170,7 +170,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         let (plan, layout) = (self.plan, self.plan.layout);
         let others = layout.creature(self.party().count())..layout.world;
         self.state.cells[others.clone()].copy_from_slice(&plan.start[others]);
-        self.state.standing.iter_mut().for_each(Vec::clear);
+        self.state.standing.iter_mut().for_each(|line| line.clear());
         self.state.own = [0; 2];
         for side in [PARTY, MONSTERS] {
             self.state.cells[layout.side(side)..][..side::COUNT].fill(0);

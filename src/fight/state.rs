@@ -1,5 +1,6 @@
 //! All that decides how a fight goes on. It can be copied, compared and hashed.
 
+use super::line::Line;
 use crate::plan::Plan;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -7,11 +8,11 @@ pub(crate) struct State {
     /// Every record, as `plan::layout` describes.
     pub cells: Vec<i32>,
     /// Who stands on each side, in file order.
-    pub standing: [Vec<u32>; 2],
+    pub standing: [Line; 2],
     /// How many of those are the side's own, and neither summoned nor won over.
     pub own: [i32; 2],
     /// Those who act now, in order. One who was helpless when all set out at once is negative.
-    pub queue: Vec<i32>,
+    pub queue: Line,
     /// How many of the queue have begun their turn.
     pub cursor: usize,
     /// What follows the queue.
@@ -52,6 +53,7 @@ pub(crate) struct Turn {
 
 impl State {
     pub(super) fn new(plan: &Plan) -> Self {
-        Self { cells: plan.start.clone(), ..Self::default() }
+        let line = || Line::with_room(plan.creatures());
+        Self { cells: plan.start.clone(), standing: [line(), line()], queue: line(), ..Self::default() }
     }
 }

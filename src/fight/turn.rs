@@ -17,19 +17,18 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
             let Some(&queued) = self.state.queue.get(self.state.cursor) else { return self.next_phase() };
             self.state.cursor += 1;
             let actor = queued.unsigned_abs() as usize;
-            let profile = self.profile(actor);
             self.state.turn = Turn { actor, ..Turn::default() };
-            let unhindered = self.get(actor, creature::CONDITIONS) == 0
-                && (self.get(actor, creature::STATUS) == status::STANDING) | self.at_once();
-            if profile.plain_turn && unhindered && queued > 0 {
-                self.state.turn.swing = profile.routines[0];
-            } else {
-                self.open_turn(actor, queued > 0);
-            }
+            self.open_turn(actor, queued > 0);
             if self.state.turn.swing == 0 {
                 return true;
             }
         }
+        self.swing();
+        true
+    }
+
+    #[inline(never)]
+    fn swing(&mut self) {
         let turn = &mut self.state.turn;
         let (actor, swing) = (turn.actor, &self.plan.swings[turn.swing]);
         turn.swing = swing.then;
@@ -38,7 +37,6 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         }
         self.attack(actor, swing, 0);
         self.wind_up();
-        true
     }
 
     /// A creature's first swing where it now stands.

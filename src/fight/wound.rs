@@ -59,6 +59,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         }
     }
 
+    #[inline(never)]
     fn is_spared(&mut self, who: usize, attacker: usize, damage: i32) -> bool {
         let mut variables = about(who, attacker, damage);
         self.profile(who).programs[Event::ZeroHp as usize].iter().any(|handler| {
@@ -108,7 +109,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
     }
 
     /// Says whether the status is new.
-    #[inline]
+    #[inline(always)]
     pub(super) fn set_status(&mut self, who: usize, new: i32, cause: usize) -> bool {
         let was = std::mem::replace(self.cell(who, creature::STATUS), new);
         if was == new {
@@ -141,7 +142,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         self.note(|| Note::SwitchesSides { who });
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_own(&self, who: usize) -> bool {
         let profile = self.profile(who);
         !profile.summoned && profile.side == self.side(who)
@@ -151,20 +152,13 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
     pub(super) fn join_line(&mut self, who: usize) {
         let side = self.side(who);
         self.state.own[side] += i32::from(self.is_own(who));
-        let line = &mut self.state.standing[side];
-        match line.last() {
-            Some(last) if *last as usize > who => {
-                line.insert(line.partition_point(|other| (*other as usize) < who), who as u32)
-            }
-            _ => line.push(who as u32),
-        }
+        self.state.standing[side].insert(who as i32);
     }
 
-    #[inline]
+    #[inline(always)]
     fn leave_line(&mut self, who: usize) {
         let side = self.side(who);
         self.state.own[side] -= i32::from(self.is_own(who));
-        let line = &mut self.state.standing[side];
-        line.remove(line.partition_point(|other| (*other as usize) < who));
+        self.state.standing[side].remove(who as i32);
     }
 }

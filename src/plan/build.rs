@@ -5,7 +5,7 @@ use super::blank::{Blanks, Creation};
 use super::cast::{Cast, Part, Rulebook};
 use super::code::{Expr, Question, var};
 use super::fold::{Blow, Facts, Folder, Known};
-use super::layout::{Column, creature};
+use super::layout::{Column, HEAD, creature};
 use super::lower::{Context, Lowerer};
 use super::matchup::{Arm, Arms, Tables};
 use super::symbols::{Holds, Symbols, Threat, stream};
@@ -74,8 +74,14 @@ pub(super) fn build(mut context: Context<'_>, metrics: &[(Entry, ast::Expr)]) ->
         uses.extend(fixed_uses.into_iter().map(|(column, number)| (index * layout.stride + column, number)));
         profile.routines = tables.routines(index, &draft.arms, ranks);
         profile.rule_swings = rule_arms.iter().map(|arm| tables.single(index, arm)).collect();
-        profile.plain_turn =
-            !ranks && profile.tactics.is_empty() && profile.programs[Event::Turn as usize].is_empty();
+        let at_random = tables.swings[profile.routines[0]].targeting == Targeting::Random;
+        if at_random
+            && !ranks
+            && profile.tactics.is_empty()
+            && profile.programs[Event::Turn as usize].is_empty()
+        {
+            profile.plain_routine = profile.routines[0];
+        }
         profiles.push(profile);
     }
     let exposures = symbols.threats.iter().map(|threat| exposures(threat, &cast, facts)).collect();
@@ -122,6 +128,7 @@ pub(super) fn build(mut context: Context<'_>, metrics: &[(Entry, ast::Expr)]) ->
         ranks,
         attack_limit: None,
         plain_rounds: false,
+        only_heads_vary: false,
         retreat,
         metrics,
     };
@@ -329,6 +336,17 @@ impl Plan {
         for swing in &mut self.swings {
             swing.open = swing.targeting == Targeting::Random && (swing.missile || !self.ranks);
         }
+        // Only spells, summonings and a series touch these.
+        let untouched =
+            [creature::DECLARED, creature::SUMMONER, creature::LIFESPAN, creature::XP].map(Column::creature);
+        let is_head = |column: &Column| column.owner == Owner::Creature && column.index < HEAD;
+        self.only_heads_vary = self.series.is_none()
+            && self
+                .profiles
+                .iter()
+                .all(|profile| !profile.summoned && profile.plain_arrival && profile.actions.is_empty())
+            && self.symbols.stored.iter().all(is_head)
+            && self.varying.iter().all(|column| is_head(column) || untouched.contains(column));
         let combat = &self.combat;
         self.plain_rounds = ![Event::FightStart, Event::RoundStart, Event::RoundEnd, Event::Initiative]
             .iter()

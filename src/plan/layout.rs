@@ -20,11 +20,21 @@ macro_rules! columns {
 // SIDE, INDEX and DECLARED (a tactic) count from 1. CASTING is -1 once the spell is spoiled.
 // WEAPON is the offset of the weapon in hand.
 columns!(creature: PROFILE HP AAC ATTACK_BONUS DAMAGE_BONUS STATUS CONDITIONS ENTRY SIDE MAX_HP INDEX
-    HELPLESS ENGAGED ATTACKED TARGET DECLARED CASTING WEAPON SUMMONER LIFESPAN SAVE MORALE BACK_RANK HD LEVEL MOVE XP);
+    HELPLESS ENGAGED ATTACKED TARGET CASTING DECLARED WEAPON SUMMONER LIFESPAN SAVE MORALE BACK_RANK HD LEVEL MOVE XP);
 columns!(item: KIND INTACT BONUS DAMAGE_BONUS);
 // MUSTERED is how many began the fight; TESTED is how many morale tests it has passed.
 columns!(side: SURPRISED MUSTERED TESTED);
-columns!(world: ROUND SIMULTANEOUS CLOSING OUTCOME FIGHT OUTING DAY RESTING REMADE PURSE);
+// CROWDED is set once anyone has been attacked as often as the round allows.
+columns!(world: ROUND SIMULTANEOUS CROWDED CLOSING OUTCOME FIGHT OUTING DAY RESTING REMADE PURSE);
+
+/// The columns that most attacks need come first in a creature's record.
+pub(crate) const HEAD: usize = 16;
+pub(crate) type Head = [i32; HEAD];
+
+#[inline(always)]
+pub(crate) fn head(cells: &[i32], who: usize) -> &Head {
+    cells[who..who + HEAD].first_chunk().unwrap_or(&[0; HEAD])
+}
 
 pub(crate) mod status {
     pub const ABSENT: i32 = 0;

@@ -45,6 +45,7 @@ impl Matchup {
         let (dice, dealt) = (Roll::plain(0, 1), Box::default());
         Self {
             busy: !0,
+            weapon_bonuses: None,
             telling_rolls: 0,
             always: true,
             item: 0,
@@ -216,6 +217,13 @@ impl<'a> Tables<'a> {
             least: (attack.damage.constant() != Some(0)).into(),
             ..Matchup::none()
         };
+        let mut fixed = |column| {
+            super::fold::constant(
+                &folder
+                    .expr(&Expr::Gear(Box::new(Expr::Var(var::ATTACKER)), slot).field(Column::item(column))),
+            )
+        };
+        matchup.weapon_bonuses = fixed(item::BONUS).zip(fixed(item::DAMAGE_BONUS));
         folder.calm = true;
         folder.known[var::CANCELLED..var::WRITABLE].fill(Known::Value(0));
         let weapon =

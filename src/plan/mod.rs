@@ -61,6 +61,8 @@ pub(crate) struct Plan {
     pub attack_limit: Option<i32>,
     /// Nothing happens before the fight, or at a round's start or end, but initiative and the test for a winner.
     pub plain_rounds: bool,
+    /// A fight changes no more of a creature's record than its head.
+    pub only_heads_vary: bool,
     pub retreat: Option<Question>,
     /// The user's own measures.
     pub metrics: Vec<Question>,
@@ -106,8 +108,8 @@ pub(crate) struct Profile {
     pub plain_arrival: bool,
     /// Its first swing in melee, and at a distance.
     pub routines: [usize; 2],
-    /// Its turn is always the melee routine and nothing else.
-    pub plain_turn: bool,
+    /// Its first swing, if its turn is always that routine at random foes and nothing else; otherwise 0.
+    pub plain_routine: usize,
     /// The swing for each attack that a rule can have it make.
     pub rule_swings: Vec<usize>,
     pub actions: Vec<Action>,
@@ -186,6 +188,8 @@ pub(crate) struct Matchup {
     pub always: bool,
     /// The offset of the weapon's record in the attacker's.
     pub item: usize,
+    /// What the weapon adds to hit and to damage, if that never changes.
+    pub weapon_bonuses: Option<(i32, i32)>,
     /// The weapon can be ruined.
     pub fragile: bool,
     /// It is made with the first weapon, whose life is followed.
@@ -234,6 +238,14 @@ pub(crate) struct Exposure {
     pub wounded: Program,
     /// How far the save against it lies from the `save` stat.
     pub save_shift: i32,
+}
+
+impl Matchup {
+    /// The damage before any rule, from the dice and the attacker's bonus.
+    #[inline(always)]
+    pub fn rolled(&self, dice: i32) -> i32 {
+        (dice + self.plus).max(1) * self.least
+    }
 }
 
 impl Plan {
