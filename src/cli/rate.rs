@@ -60,11 +60,10 @@ pub(super) fn rate(arguments: &RateArguments, console: &Console) -> Result<()> {
     arguments.seed.iter().try_for_each(|seed| documents.set("--seed", &format!("seed={seed}")))?;
     let asked =
         Rate { monsters, rules, party, own: *own, precision: *precision, charts: !arguments.no_charts };
-    let bar = console.progress(1);
-    let answer = question::rate(documents, &asked, &|ratings| {
-        bar.set_length(ratings);
-        bar.inc(1);
-    });
-    bar.finish_and_clear();
-    super::answer::give(&answer?, arguments.out.as_ref(), "ratings", console)
+    super::answer::give(
+        |progress| question::rate(documents, &asked, progress),
+        arguments.out.as_ref(),
+        "ratings",
+        console,
+    )
 }

@@ -7,12 +7,12 @@ use clap::Args;
 use super::Console;
 use super::arguments::ScenarioArguments;
 use crate::input::Result;
-use crate::question;
+use crate::question::{self, Progress};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
-  hitdice solve werewolf --vary 'monsters.*.count=1..8'
-  hitdice solve ambush.toml --vary rules.move-dodge.cap=0..6 --target any_death_rate=25%")]
+  hitdice solve werewolf --vary 'party.*.count=1..8'
+  hitdice solve werewolf --vary monsters.Werewolf.count=1..6 --target any_death_rate=25%")]
 pub(super) struct SolveArguments {
     #[command(flatten)]
     scenario: ScenarioArguments,
@@ -29,6 +29,7 @@ pub(super) struct SolveArguments {
 
 pub(super) fn solve(arguments: &SolveArguments, console: &Console) -> Result<()> {
     let documents = arguments.scenario.open()?;
-    let answer = question::solve(&documents, &arguments.vary, &arguments.target)?;
-    super::answer::give(&answer, arguments.out.as_ref(), &format!("{}-solve", documents.name), console)
+    let ask =
+        |progress: Progress<'_>| question::solve(&documents, &arguments.vary, &arguments.target, progress);
+    super::answer::give(ask, arguments.out.as_ref(), &format!("{}-solve", documents.name), console)
 }

@@ -7,12 +7,12 @@ use clap::Args;
 use super::Console;
 use super::arguments::ScenarioArguments;
 use crate::input::Result;
-use crate::question;
+use crate::question::{self, Progress};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
-  hitdice worth werewolf
-  hitdice worth ambush.toml --metric any_death_rate --set party.*.level=3")]
+  hitdice worth splintering-shields
+  hitdice worth save-or-die --metric mean_deaths")]
 pub(super) struct WorthArguments {
     #[command(flatten)]
     scenario: ScenarioArguments,
@@ -26,6 +26,6 @@ pub(super) struct WorthArguments {
 
 pub(super) fn worth(arguments: &WorthArguments, console: &Console) -> Result<()> {
     let documents = arguments.scenario.open()?;
-    let answer = question::worth(&documents, arguments.metric.as_deref())?;
-    super::answer::give(&answer, arguments.out.as_ref(), &format!("{}-worth", documents.name), console)
+    let ask = |progress: Progress<'_>| question::worth(&documents, arguments.metric.as_deref(), progress);
+    super::answer::give(ask, arguments.out.as_ref(), &format!("{}-worth", documents.name), console)
 }

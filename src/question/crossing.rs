@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use rayon::prelude::*;
 
-use super::probe::{Probe, STRETCH};
+use super::probe::Probe;
 use super::side;
 use crate::estimate::Estimate;
 use crate::input::Result;
@@ -15,8 +15,6 @@ pub(super) struct Curve {
     target: f64,
     pub figures: Vec<Estimate>,
     pub trials: Vec<u64>,
-    /// The number made no difference to the metric.
-    pub flat: bool,
 }
 
 /// The metric is on one side of the target before this, and on the other after, beyond noise.
@@ -32,12 +30,9 @@ impl Curve {
     pub fn trace(first: i64, mut probes: Vec<Probe<'_>>, target: f64, fights: u64) -> Result<Self> {
         let placed: Vec<_> = probes.par_iter_mut().map(|probe| probe.place(target, fights)).collect();
         placed.into_iter().collect::<Result<()>>()?;
-        let opening = probes[0].opening;
-        let varied = opening.sum * opening.sum != opening.squares * i128::from(fights.min(STRETCH));
-        let flat = varied && probes.iter().all(|probe| probe.opening == opening);
         loop {
             let (figures, trials) = probes.iter().map(|probe| (probe.estimate(), probe.trials)).unzip();
-            let curve = Self { first, target, figures, trials, flat };
+            let curve = Self { first, target, figures, trials };
             let neighbours = curve.crossings().into_iter().flat_map(|crossing| crossing.neighbours);
             let mut short =
                 neighbours.map(|(at, _)| (at - first) as usize).filter(|at| curve.trials[*at] < fights);
@@ -98,7 +93,7 @@ mod tests {
 
     fn curve(values: &[f64]) -> Curve {
         let figures = values.iter().map(|&value| Estimate { value, low: value - 0.01, high: value + 0.01 });
-        Curve { first: 3, target: 0.5, figures: figures.collect(), trials: Vec::new(), flat: false }
+        Curve { first: 3, target: 0.5, figures: figures.collect(), trials: Vec::new() }
     }
 
     #[test]

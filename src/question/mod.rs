@@ -20,6 +20,9 @@ use crate::load::{Cell, Study};
 use crate::report::answer::{Record, sheet};
 use crate::report::{OutputFile, number, words};
 
+/// Told how many steps there are in all, as each is done.
+pub(crate) type Progress<'a> = &'a (dyn Fn(u64) + Sync);
+
 /// Fights for each figure that an answer rests on, unless the scenario says.
 const FIGHTS: u64 = 100_000;
 
@@ -40,6 +43,44 @@ fn record(study: &Study, cell: &Cell, leave_out: impl Fn(&str) -> bool) -> Recor
     let start = Record::default().text("variant", &study.variants[cell.variant]);
     let swept = study.swept(cell).filter(|(path, _)| !leave_out(&path.text));
     swept.fold(start, |record, (path, value)| record.text(&path.text, &value.to_string()))
+}
+
+/// Names the cells of a study by their variants and by the sweeps that move.
+struct Labels<'a> {
+    study: &'a Study,
+    /// For each swept path, whether it tells cells apart.
+    shown: Vec<bool>,
+}
+
+impl<'a> Labels<'a> {
+    fn new(study: &'a Study, leave_out: impl Fn(&str) -> bool) -> Self {
+        let paths = study.sweeps.iter().flat_map(|sweep| sweep.paths.iter().map(move |path| (sweep, path)));
+        Self {
+            study,
+            shown: paths.map(|(sweep, path)| sweep.steps.len() > 1 && !leave_out(&path.text)).collect(),
+        }
+    }
+
+    fn paths(&self) -> Vec<String> {
+        self.kept(self.study.swept(&self.study.cells[0]).map(|(path, _)| path.text.clone()))
+    }
+
+    fn heading(&self) -> String {
+        Self::at("variant", &self.paths())
+    }
+
+    fn of(&self, cell: &Cell) -> String {
+        let values = self.kept(self.study.swept(cell).map(|(_, value)| value.to_string()));
+        Self::at(&self.study.variants[cell.variant], &values)
+    }
+
+    fn kept(&self, all: impl Iterator<Item = String>) -> Vec<String> {
+        all.zip(&self.shown).filter_map(|(text, shown)| shown.then_some(text)).collect()
+    }
+
+    fn at(name: &str, point: &[String]) -> String {
+        if point.is_empty() { name.to_owned() } else { format!("{name} at {}", point.join(", ")) }
+    }
 }
 
 fn file(name: &str, records: &[Record]) -> Result<OutputFile> {

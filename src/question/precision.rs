@@ -69,14 +69,14 @@ impl Precision {
         let (reached, asked) = (widest(results), self.reach);
         let fights = format!("{} {}", number::grouped(results.trials), words::trials(results));
         if reached <= asked {
-            let unit = if results.headline.is_rate() {
-                format!(" ({} points)", (asked * 1e9).round() / 1e7)
+            let reach = if results.headline.is_rate() {
+                format!("{:?} points", (asked * 1e9).round() / 1e7)
             } else {
-                String::new()
+                asked.to_string()
             };
             let measure = words::metric(results, results.headline);
             results.remarks.push(format!(
-                "{fights} put every interval for the {measure}, and for its differences, within ±{asked}{unit}."
+                "{fights} put every interval for the {measure}, and for its differences, within ±{reach}."
             ));
             return;
         }

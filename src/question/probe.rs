@@ -13,7 +13,9 @@ use crate::run::Prepared;
 use crate::tally::{Moments, measure};
 
 /// The trials that every probe gets, and that one thread takes at a time.
-pub(super) const STRETCH: u64 = 1_000;
+const STRETCH: u64 = 250;
+/// The most trials whose values are held at once.
+const HELD: u64 = 1 << 20;
 
 /// Runs trials on this thread and gives `record` each one's measures. A fault comes with its trial.
 pub(super) fn sample(
@@ -37,43 +39,68 @@ pub(super) fn sample(
     Ok(())
 }
 
+/// One cell's metric, trial by trial.
+#[derive(Clone, Copy)]
+pub(super) struct Gauge<'a> {
+    pub prepared: &'a Prepared,
+    pub metric: Metric,
+    pub cell: usize,
+}
+
+impl<'a> Gauge<'a> {
+    fn values(self, trials: Range<u64>) -> Result<Vec<i64>> {
+        let Self { prepared, cell, metric } = self;
+        let stretch = |start: u64| {
+            let (trials, index, mut values) =
+                (start..trials.end.min(start + STRETCH), metric.index(), Vec::new());
+            sample(&prepared.plans.cells[cell], prepared.study.seed, trials, |measures| {
+                values.push(measures[index])
+            })
+            .map_err(|(fault, trial)| prepared.blame(&fault, cell, trial))
+            .map(|()| values)
+        };
+        let starts: Vec<u64> = trials.clone().step_by(STRETCH as usize).collect();
+        // Gathered before the first error is taken, so that it is the same one at any thread count.
+        let stretches: Vec<_> = starts.into_par_iter().map(stretch).collect();
+        Ok(stretches.into_iter().collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    /// Fights its first trials once, for all the probes that are compared with it.
+    pub fn into_rival(self, trials: u64) -> Result<Rival<'a>> {
+        Ok(Rival { gauge: self, known: self.values(0..trials.min(HELD))? })
+    }
+}
+
+pub(super) struct Rival<'a> {
+    gauge: Gauge<'a>,
+    known: Vec<i64>,
+}
+
 /// A cell's metric, or how far it lies from a rival's trial by trial.
 pub(super) struct Probe<'a> {
-    prepared: &'a Prepared,
-    metric: Metric,
-    cell: usize,
-    rival: Option<usize>,
+    gauge: Gauge<'a>,
+    rival: Option<&'a Rival<'a>>,
     moments: Moments,
     pub trials: u64,
-    /// The sums of its first trials, which are the same for probes whose fights are.
-    pub opening: Moments,
 }
 
 impl<'a> Probe<'a> {
-    pub fn new(prepared: &'a Prepared, metric: Metric, cell: usize, rival: Option<usize>) -> Self {
-        Self {
-            prepared,
-            metric,
-            cell,
-            rival,
-            moments: Moments::default(),
-            trials: 0,
-            opening: Moments::default(),
-        }
+    pub fn new(gauge: Gauge<'a>, rival: Option<&'a Rival<'a>>) -> Self {
+        Self { gauge, rival, moments: Moments::default(), trials: 0 }
     }
 
     pub fn estimate(&self) -> Estimate {
-        let (outline, trials) = (&self.prepared.outline, self.trials as f64);
+        let (outline, trials) = (&self.gauge.prepared.outline, self.trials as f64);
         match self.rival {
-            Some(_) => outline.difference(self.metric, self.moments, trials),
-            None => outline.level(self.metric, self.moments, trials),
+            Some(_) => outline.difference(self.gauge.metric, self.moments, trials),
+            None => outline.level(self.gauge.metric, self.moments, trials),
         }
     }
 
     /// Fights until it is plain which side of `target` the metric is on, or `most` have been fought.
     pub fn place(&mut self, target: f64, most: u64) -> Result<()> {
         self.extend(STRETCH.min(most))?;
-        self.opening = self.moments;
+
         while self.trials < most && side(self.estimate(), target) == 0 {
             self.extend((self.trials * 4).min(most))?;
         }
@@ -81,32 +108,18 @@ impl<'a> Probe<'a> {
     }
 
     pub fn extend(&mut self, trials: u64) -> Result<()> {
-        // In batches, so that memory stays level and the first fault is the same at any thread count.
         while self.trials < trials {
-            let end = trials.min(self.trials + 1024 * STRETCH);
-            let starts: Vec<u64> = (self.trials..end).step_by(STRETCH as usize).collect();
-            let sums: Vec<_> =
-                starts.par_iter().map(|&start| self.sum(start..end.min(start + STRETCH))).collect();
-            for sum in sums {
-                self.moments += &sum?;
+            let batch = self.trials..trials.min(self.trials + HELD);
+            let mut values = self.gauge.values(batch.clone())?;
+            if let Some(rival) = self.rival {
+                let known = rival.known.get(batch.start as usize..batch.end as usize);
+                let theirs =
+                    known.map_or_else(|| rival.gauge.values(batch.clone()), |known| Ok(known.to_vec()))?;
+                values.iter_mut().zip(theirs).for_each(|(value, theirs)| *value -= theirs);
             }
-            self.trials = end;
+            self.moments += &Moments::of(values.into_iter());
+            self.trials = batch.end;
         }
         Ok(())
-    }
-
-    fn sum(&self, trials: Range<u64>) -> Result<Moments> {
-        let (prepared, index) = (self.prepared, self.metric.index());
-        let column = |cell: usize| {
-            let (plan, mut values) = (&prepared.plans.cells[cell], Vec::new());
-            sample(plan, prepared.study.seed, trials.clone(), |measures| values.push(measures[index]))
-                .map_err(|(fault, trial)| prepared.blame(&fault, cell, trial))
-                .map(|()| values)
-        };
-        let mut values = column(self.cell)?;
-        if let Some(rival) = self.rival {
-            values.iter_mut().zip(column(rival)?).for_each(|(value, rival)| *value -= rival);
-        }
-        Ok(Moments::of(values.into_iter()))
     }
 }

@@ -46,7 +46,7 @@ pub(crate) fn robust(
     }
     if repeats.len() > 1 {
         let tried = format!(
-            "{} other settings ({} {} each)",
+            "{} other settings of initiative or targeting ({} {} each)",
             repeats.len() - 1,
             number::grouped(fights),
             words::trials(&repeats[0].results)
@@ -148,7 +148,7 @@ fn verdict(study: &Study, repeats: &[Repeat], tried: &str) -> String {
             "The {ranking} is never reversed under {tried}, but some are too close to call: {}.",
             some_of(&blurred, 2)
         ),
-        () => format!("The {ranking} holds under all {tried} of initiative and targeting."),
+        () => format!("The {ranking} holds under all {tried}."),
     }
 }
 

@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use rayon::prelude::*;
 
 use super::crossing::{Crossing, Curve};
-use super::probe::Probe;
-use super::{FIGHTS, argument, file, record, small_print};
+use super::probe::{Gauge, Probe};
+use super::{FIGHTS, Labels, Progress, argument, file, record, small_print};
 use crate::estimate::{Estimate, Metric};
 use crate::input::{Error, Result, names};
 use crate::limits;
@@ -18,7 +18,12 @@ use crate::run::Prepared;
 const MOST_VALUES: i64 = 1_000;
 
 /// `vary` is `PATH=LOW..HIGH`, and `target` is `METRIC=VALUE`.
-pub(crate) fn solve(documents: &Documents, vary: &str, target: &str) -> Result<Answer> {
+pub(crate) fn solve(
+    documents: &Documents,
+    vary: &str,
+    target: &str,
+    progress: Progress<'_>,
+) -> Result<Answer> {
     let (path, range) = read_range(vary)?;
     if let Some(value) = documents.setting(&argument("--vary", path))? {
         return Err(value.error(format!("`{path}` cannot be both set and varied")));
@@ -30,28 +35,28 @@ pub(crate) fn solve(documents: &Documents, vary: &str, target: &str) -> Result<A
     let is_varied = |swept: &str| names::fold(swept) == names::fold(path);
     let goal =
         if metric.is_rate() { format!("{}%", (target * 1e9).round() / 1e7) } else { target.to_string() };
-    let question = Question { path, metric, measure: words::metric(outline, metric), goal, target };
+    let question = Question { metric, measure: words::metric(outline, metric), goal, target };
+    let labels = Labels::new(study, is_varied);
     let mut answer = Answer {
-        title: format!(
-            "{}: the {path} that brings the {} to {}",
-            study.title, question.measure, question.goal
-        ),
-        headings: ["variant", "break-even", "lower neighbour", "upper neighbour"].map(String::from).into(),
+        title: study.title.clone(),
+        subtitle: format!("The {path} that brings the {} to {}", question.measure, question.goal),
+        headings: [&labels.heading(), "break-even", "lower neighbour", "upper neighbour"]
+            .map(String::from)
+            .into(),
         small_print: small_print(outline, fights),
         warnings: outline.warnings.iter().map(|warning| name_the_flag(warning)).collect(),
         ..Answer::default()
     };
     let (mut answers, mut figures) = (Vec::new(), Vec::new());
     for (index, cell) in study.cells.iter().enumerate() {
-        let probes = scenarios.iter().map(|prepared| Probe::new(prepared, metric, index, None)).collect();
+        let probes = scenarios
+            .iter()
+            .map(|prepared| Probe::new(Gauge { prepared, metric, cell: index }, None))
+            .collect();
         let curve = Curve::trace(*range.start(), probes, target, fights)?;
-        let point = study.swept(cell).filter(|(swept, _)| !is_varied(&swept.text));
-        let point: Vec<_> = point.map(|(_, value)| value.to_string()).collect();
-        let variant = &study.variants[cell.variant];
-        let name =
-            if point.is_empty() { variant.clone() } else { format!("{variant} at {}", point.join(", ")) };
+        progress(study.cells.len() as u64);
         let start = record(study, cell, is_varied);
-        answers.extend(question.tell(&name, &curve, &start, &mut answer));
+        answers.extend(question.tell(&labels.of(cell), &curve, &start, &mut answer));
         figures.extend(curve.range().zip(&curve.figures).zip(&curve.trials).map(
             |((value, figure), trials)| {
                 let record = start.clone().text(path, &value.to_string()).text("fights", &trials.to_string());
@@ -59,14 +64,11 @@ pub(crate) fn solve(documents: &Documents, vary: &str, target: &str) -> Result<A
             },
         ));
     }
-    let swept = study.sweeps.iter().flat_map(|sweep| &sweep.paths).map(|swept| swept.text.as_str());
-    let (replaced, kept): (Vec<_>, Vec<_>) = swept.partition(|swept| is_varied(swept));
-    if !replaced.is_empty() {
+    if study.sweeps.iter().flat_map(|sweep| &sweep.paths).any(|swept| is_varied(&swept.text)) {
         answer.findings.push(format!("--vary takes the place of the scenario's own sweep of {path}."));
     }
+    let kept = labels.paths().join(", ");
     if !kept.is_empty() {
-        let kept = kept.join(", ");
-        answer.headings[0] = format!("variant at {kept}");
         answer
             .findings
             .push(format!("Each point of the scenario's sweep of {kept} is solved apart; --set pins one."));
@@ -139,8 +141,7 @@ fn prepare(documents: &Documents, path: &str, range: &RangeInclusive<i64>) -> Re
     [Ok(first)].into_iter().chain(rest).collect()
 }
 
-struct Question<'a> {
-    path: &'a str,
+struct Question {
     metric: Metric,
     measure: String,
     target: f64,
@@ -148,7 +149,7 @@ struct Question<'a> {
     goal: String,
 }
 
-impl Question<'_> {
+impl Question {
     /// Adds a cell's rows and finding to the answer, and gives its rows of `solve.csv`.
     fn tell(&self, name: &str, curve: &Curve, start: &Record, answer: &mut Answer) -> Vec<Record> {
         let crossings = curve.crossings();
@@ -180,7 +181,7 @@ impl Question<'_> {
     }
 
     fn finding(&self, curve: &Curve, crossings: &[Crossing]) -> String {
-        let Self { path, measure, goal, .. } = self;
+        let Self { measure, goal, .. } = self;
         let (nearest, figure) = curve.nearest();
         let (shown, (low, high)) = (number::value(self.metric, figure), curve.range().into_inner());
         match (crossings, curve.doubtful()) {
@@ -201,7 +202,11 @@ impl Question<'_> {
                     places.join(", ")
                 )
             }
-            _ if curve.flat => format!("{path} makes no difference: the {measure} is {shown} throughout"),
+            _ if curve.figures.iter().all(|other| other.value == figure.value) => {
+                format!(
+                    "the {measure} never crosses {goal}: it is {shown} at every value from {low} to {high}"
+                )
+            }
             (_, Some(near)) => {
                 let (from, to) = near.into_inner();
                 let place =

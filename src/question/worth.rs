@@ -1,8 +1,8 @@
 //! `hitdice worth`: how far the baseline party's stats must shift to match each variant.
 
 use super::crossing::Curve;
-use super::probe::Probe;
-use super::{FIGHTS, argument, file, record, side, small_print};
+use super::probe::{Gauge, Probe};
+use super::{FIGHTS, Labels, Progress, argument, file, record, side, small_print};
 use crate::estimate::{Estimate, Metric};
 use crate::input::{Entry, Error, Result, Source, parse_document};
 use crate::limits;
@@ -43,7 +43,7 @@ const UNITS: [Unit; 3] = [
 ];
 
 /// `metric` is what the variant and the shifted baseline must agree on: by default the headline.
-pub(crate) fn worth(documents: &Documents, metric: Option<&str>) -> Result<Answer> {
+pub(crate) fn worth(documents: &Documents, metric: Option<&str>, progress: Progress<'_>) -> Result<Answer> {
     let plain = Prepared::new(documents)?;
     let (outline, study) = (&plain.outline, &plain.study);
     let metric =
@@ -52,9 +52,11 @@ pub(crate) fn worth(documents: &Documents, metric: Option<&str>) -> Result<Answe
     let (fights, points) = (study.fights.unwrap_or(FIGHTS), study.cells.len() / study.variants.len());
     let (measure, baseline) = (words::metric(outline, metric), &study.variants[0]);
     let change = format!("change in {measure}{}", if metric.is_rate() { ", in points" } else { "" });
+    let labels = Labels::new(study, |_| false);
     let mut answer = Answer {
-        title: format!("{}: what each variant is worth to the party, against {baseline}", study.title),
-        headings: ["variant", &change]
+        title: study.title.clone(),
+        subtitle: format!("What each variant is worth to the party, against {baseline}"),
+        headings: [labels.heading().as_str(), &change]
             .into_iter()
             .chain(UNITS.map(|unit| unit.words))
             .map(String::from)
@@ -66,13 +68,12 @@ pub(crate) fn worth(documents: &Documents, metric: Option<&str>) -> Result<Answe
     let mut records = Vec::new();
     for (index, cell) in study.cells.iter().enumerate().skip(points) {
         let point = index % points;
-        let mut effect = Probe::new(&plain, metric, index, Some(point));
-        effect.extend(fights)?;
-        let effect = effect.estimate();
-        let values: Vec<_> = study.swept(cell).map(|(_, value)| value.to_string()).collect();
-        let variant = &study.variants[cell.variant];
-        let name =
-            if values.is_empty() { variant.clone() } else { format!("{variant} at {}", values.join(", ")) };
+        let gauge = |cell| Gauge { prepared: &shifted, metric, cell };
+        let rival = gauge(index).into_rival(fights)?;
+        let mut unshifted = Probe::new(gauge(point), Some(&rival));
+        unshifted.extend(fights)?;
+        let Estimate { value, low, high } = unshifted.estimate();
+        let (name, effect) = (labels.of(cell), Estimate { value: -value, low: -high, high: -low });
         let (mut row, mut phrases) =
             (vec![name.clone(), number::change_in_full(metric, effect, "")], Vec::new());
         let mut record = record(study, cell, |_| false).text("metric", outline.column(metric));
@@ -80,8 +81,7 @@ pub(crate) fn worth(documents: &Documents, metric: Option<&str>) -> Result<Answe
         let mut variants = study.variants.len()..;
         for unit in &UNITS {
             let shifts = (-unit.reach..=unit.reach).zip(&mut variants);
-            let probes = shifts
-                .map(|(_, variant)| Probe::new(&shifted, metric, variant * points + point, Some(index)));
+            let probes = shifts.map(|(_, variant)| Probe::new(gauge(variant * points + point), Some(&rival)));
             let worth = Worth::read(&Curve::trace(-unit.reach, probes.collect(), 0.0, fights)?, metric);
             let (estimate, note) = match &worth {
                 Worth::Points(at) => (Some(*at), ""),
@@ -102,13 +102,10 @@ pub(crate) fn worth(documents: &Documents, metric: Option<&str>) -> Result<Answe
         });
         answer.rows.push(row);
         records.push(record);
-    }
-    if !study.sweeps.is_empty() {
-        let paths: Vec<_> = study.swept(&study.cells[0]).map(|(path, _)| path.text.as_str()).collect();
-        answer.headings[0] = format!("variant at {}", paths.join(", "));
+        progress((study.cells.len() - points) as u64);
     }
     answer.findings.push(format!(
-        "Each figure is what every member of the party would need, under {baseline}, for the same {measure}. Plus is better armour."
+        "Each figure is what every member of the party would need, under {baseline}, for the same {measure}. Plus AC is better armour."
     ));
     answer.files.push(file("worth.csv", &records)?);
     Ok(answer)
@@ -171,7 +168,7 @@ impl Worth {
         let note = match (&curve.crossings()[..], curve.doubtful().map(|near| near.into_inner())) {
             ([only], _) => return Self::Points(only.at),
             ([_, _, ..], _) => "several values".to_owned(),
-            _ if curve.flat => "stat has no effect".to_owned(),
+
             (_, Some((from, to))) => match (from == low, to == high) {
                 (true, true) => "cannot be told".to_owned(),
                 (false, true) => format!("over {:+}", from - 1),

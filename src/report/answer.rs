@@ -1,16 +1,18 @@
 //! The printed text and the CSV files of an answer that is not a run's results.
 
 pub(crate) use super::chart::ranking::{Ranked, Ranking};
-use super::table::{Column, side_by_side};
-use super::{OutputFile, number, paragraph, sheets};
+use super::table::{Column, side_by_side, total_width};
+use super::{COLUMNS, OutputFile, number, paragraph, sheets};
 use crate::estimate::Estimate;
 
-const WIDEST_ENTRY: usize = 44;
+/// Names are shortened no further than this to keep a table within the page.
+const SHORT_NAME: usize = 28;
 
 /// Laid out like a run's report.
 #[derive(Default)]
 pub(crate) struct Answer {
     pub title: String,
+    pub subtitle: String,
     /// The first column holds names, and the others figures.
     pub headings: Vec<String>,
     pub rows: Vec<Vec<String>>,
@@ -22,13 +24,14 @@ pub(crate) struct Answer {
 
 impl Answer {
     pub fn text(&self) -> String {
-        let column = |(index, heading): (usize, &String)| {
+        let column = |index: usize, widest| {
             let entries = self.rows.iter().map(|row| row.get(index).cloned().unwrap_or_default());
-            Column::new(heading, entries, WIDEST_ENTRY, index == 0)
+            Column::new(self.headings.get(index).map_or("", String::as_str), entries, widest, index == 0)
         };
-        let table: Vec<_> = self.headings.iter().enumerate().map(column).collect();
+        let mut table: Vec<_> = (1..self.headings.len()).map(|index| column(index, COLUMNS)).collect();
+        table.insert(0, column(0, COLUMNS.saturating_sub(total_width(&table) + 2).max(SHORT_NAME)));
         let blocks = [
-            paragraph(&self.title, ""),
+            [paragraph(&self.title, ""), paragraph(&self.subtitle, "")].concat(),
             side_by_side(&table, self.rows.len()),
             self.findings.iter().flat_map(|finding| paragraph(&format!("- {finding}"), "  ")).collect(),
             paragraph(&self.small_print, ""),

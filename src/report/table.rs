@@ -58,7 +58,7 @@ fn width_of(texts: &[String]) -> usize {
     texts.iter().map(|text| columns(text) as usize).max().unwrap_or(0)
 }
 
-fn total_width(table: &[Column]) -> usize {
+pub(super) fn total_width(table: &[Column]) -> usize {
     table.iter().map(|column| column.width + GAP.len()).sum::<usize>().saturating_sub(GAP.len())
 }
 

@@ -76,12 +76,13 @@ fn robust_tells_a_ranking_that_holds_from_one_that_turns_over() {
     let second = rows.iter().find(|row| row["setting"] == "monsters-first initiative").unwrap();
     assert_finds(second, "win_rate", 0.5 * 0.4, 0.02);
 
-    // Striking first, keen wins 0.5 to 0.4. Striking second, it wins 0.5 × 0.5 to 0.75 × 0.4.
+    // Striking first, keen wins 0.5 to 0.4. When the monster always gets its blow, it wins 0.5 × 0.5 to 0.75 × 0.4.
     let rivals = KEEN.replace(r#""plain""#, r#""armoured", party.A.aac = 16"#);
     let (_, outcome) = answer(&format!("{DUEL}{rivals}"), command, "robust.csv");
     assert_says(
         &outcome.stdout,
-        "keen is above armoured with the scenario's own settings, but below it with monsters-first initiative.",
+        "keen is above armoured with the scenario's own settings, but below it with \
+         simultaneous initiative, monsters-first initiative.",
     );
 }
 

@@ -59,7 +59,8 @@ fn figure(value: f64) -> String {
 }
 
 fn rated(rating: &Rating) -> String {
-    rating.hit_dice.map_or("unbeatable".to_owned(), |it| figure(it.value))
+    let bound = if rating.levels.iter().any(|even| matches!(even, Even::Harmless(_))) { "<" } else { "" };
+    rating.hit_dice.map_or("unbeatable".to_owned(), |it| format!("{bound}{}", figure(it.value)))
 }
 
 fn percent(change: f64) -> String {
@@ -100,7 +101,7 @@ impl Ratings<'_> {
         let levels = if sets.len() > 1 { &[][..] } else { &SHOWN_LEVELS };
         answer.headings = ["monster", "printed challenge"].map(String::from).into();
         if let [_] = sets {
-            answer.headings.extend(["EHD", "95% interval"].map(String::from));
+            answer.headings.push("EHD".to_owned());
         } else {
             answer.title = "Equivalent Hit Dice (EHD) under each rule set".to_owned();
             answer.headings.extend_from_slice(sets);
@@ -116,14 +117,7 @@ impl Ratings<'_> {
                     None => rated(rating),
                 }
             }));
-            if let [only] = ratings {
-                row.push(
-                    only.hit_dice
-                        .map(|it| format!("{} to {}", figure(it.low), figure(it.high)))
-                        .unwrap_or_default(),
-                );
-                row.extend(levels.iter().map(|level| self.even_fight(only.levels[level - 1])));
-            }
+            row.extend(levels.iter().map(|level| self.even_fight(ratings[0].levels[level - 1])));
             answer.rows.push(row);
         }
     }
@@ -131,16 +125,15 @@ impl Ratings<'_> {
     /// Which monsters a rule set changes most.
     fn changes(&self, set: usize, findings: &mut Vec<String>) -> Option<Ranking> {
         let (name, baseline) = (&self.loaded.rule_sets()[set], &self.loaded.rule_sets()[0]);
-        let shift = |monster: usize| {
-            format!("{} to {}", rated(&self.all[monster][0]), rated(&self.all[monster][set]))
-        };
+        let shift =
+            |monster: usize| format!("{} → {}", rated(&self.all[monster][0]), rated(&self.all[monster][set]));
         let changes = (0..self.all.len()).filter_map(|monster| Some((monster, self.change(monster, set)?)));
         let mut changes: Vec<_> = changes.filter(|(_, change)| side(*change, 0.0) != 0).collect();
         changes.sort_by(|a, b| b.1.value.ln_1p().abs().total_cmp(&a.1.value.ln_1p().abs()));
         let turned = (0..self.all.len())
             .filter(|it| self.all[*it][0].hit_dice.is_some() != self.all[*it][set].hit_dice.is_some());
         let turned: Vec<_> =
-            turned.map(|monster| format!("{}, from {}", self.name(monster), shift(monster))).collect();
+            turned.map(|monster| format!("{} {}", self.name(monster), shift(monster))).collect();
         let told = changes
             .iter()
             .map(|(monster, change)| format!("{} {}", self.name(*monster), percent(change.value)));
@@ -241,10 +234,10 @@ impl Ratings<'_> {
         let loose = rating.hit_dice.is_some_and(|it| it.high > it.value * (1.0 + self.precision) * 1.000_001);
         [
             (unbeatable > 0).then(|| {
-                format!("unbeatable at some or all levels, even by {} to one", MOST as f64 * self.members())
+                format!("unbeatable at one or more levels, even by {} to one", MOST as f64 * self.members())
             }),
             any(|even| matches!(even, Even::Harmless(_)))
-                .then(|| format!("beaten even when {MOST} strong, so rated too high")),
+                .then(|| format!("beaten even when {MOST} strong, so the rating is an upper bound")),
             any(|even| matches!(even, Even::Between { stalemates, .. } if *stalemates > STALEMATES))
                 .then(|| "often a stalemate, so the rating depends on combat.max_rounds".to_owned()),
             loose.then(|| "less precise than asked, since numbers make little difference".to_owned()),
@@ -285,15 +278,18 @@ impl Ratings<'_> {
         };
         let mut assumptions = phrases(0);
         for (set, name) in sets.iter().enumerate().skip(1) {
-            let own: Vec<_> =
-                phrases(set).into_iter().filter(|it| it != name && !phrases(0).contains(it)).collect();
+            let own: Vec<_> = phrases(set)
+                .into_iter()
+                .filter(|it| !name.split(" + ").any(|rule| rule == it) && !phrases(0).contains(it))
+                .collect();
             assumptions.extend((!own.is_empty()).then(|| format!("{} (in {name})", own.join(", "))));
         }
         format!(
             "EHD is the harmonic mean, over levels 1 to {LEVELS}, of level × the characters for each monster who win half \
              their fights. They are {party}, with a magic plus on the first weapon for every four levels. Seed {}, \
-             95% intervals. Assumes: {}.",
+             95% intervals within ±{}% of each rating. Assumes: {}.",
             self.loaded.seed(),
+            (self.precision * 1e9).round() / 1e7,
             assumptions.join("; ")
         )
     }

@@ -93,6 +93,7 @@ fn set_aside(documents: &mut Documents, rules: &[String]) -> Result<Vec<Error>> 
     let mut variants = documents.take_variants()?;
     for variant in &mut variants {
         let name = variant.get("name").map(Node::to_string).unwrap_or_default();
+        let given = variant.entries.len();
         variant.entries.retain(|entry| {
             let everyone =
                 entry.node.as_table().is_some_and(|table| table.entries.iter().all(|it| it.key == "*"));
@@ -105,6 +106,12 @@ fn set_aside(documents: &mut Documents, rules: &[String]) -> Result<Vec<Error>> 
             }
             !lost
         });
+        // Else its column would claim that the lost overrides change nothing.
+        if variant.entries.len() < given
+            && let Some(node) = variant.get_mut("name")
+        {
+            node.value = Value::Text(format!("{name} (rules only)"));
+        }
     }
     for list in rules {
         let whole = argument("--rules", list);
@@ -112,7 +119,8 @@ fn set_aside(documents: &mut Documents, rules: &[String]) -> Result<Vec<Error>> 
             |name: &str| Entry::new(name.trim(), &whole.place, Node::new(Value::Bool(true), &whole.place));
         let switches =
             Node::new(Value::Table(Table { entries: list.split(',').map(on).collect() }), &whole.place);
-        variants.push(table(&whole, [("name", whole.clone()), ("rules", switches)]).table()?.clone());
+        let name = argument("--rules", &list.split(',').map(str::trim).collect::<Vec<_>>().join(" + "));
+        variants.push(table(&whole, [("name", name), ("rules", switches)]).table()?.clone());
     }
     documents.lay_variants(variants);
     Ok(warnings)
@@ -137,6 +145,10 @@ fn at_level(documents: &Documents, classes: &[String], level: usize) -> Result<S
             )
         };
         documents.lay_list("party", classes.iter().enumerate().map(member).collect());
+        let plain = Study::new(&documents)?;
+        if plus == 0 || plain.cells[0].sides[PARTY].iter().all(|member| member.weapons.is_empty()) {
+            return Ok(plain);
+        }
         documents.lay("--party", &format!("party.'*'.weapon.plus = {plus}"))?;
     }
     Study::new(&documents)

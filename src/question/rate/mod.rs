@@ -6,6 +6,7 @@ mod search;
 
 use rayon::prelude::*;
 
+use super::Progress;
 use crate::input::Result;
 use crate::load::Documents;
 use crate::report::answer::Answer;
@@ -30,12 +31,7 @@ pub(crate) struct Rate<'a> {
     pub charts: bool,
 }
 
-/// `progress` is told how many ratings there are in all, as each is done.
-pub(crate) fn rate(
-    documents: Documents,
-    asked: &Rate<'_>,
-    progress: &(dyn Fn(u64) + Sync),
-) -> Result<Answer> {
+pub(crate) fn rate(documents: Documents, asked: &Rate<'_>, progress: Progress<'_>) -> Result<Answer> {
     let loaded = Loaded::new(documents, asked)?;
     let arena = Arena::new(&loaded)?;
     let warnings = arena.warnings()?;
