@@ -17,6 +17,10 @@ mod cli;
 mod estimate;
 mod exact;
 mod fight;
+#[cfg(any(fuzzing, test))]
+#[doc(hidden)]
+pub mod fuzz;
+mod import;
 mod input;
 mod lang;
 mod limits;

@@ -16,6 +16,10 @@ pub(crate) const DIE_SIDES: i32 = 100_000;
 pub(crate) const STAT: i32 = 1_000_000;
 /// Any number that a rule works out.
 pub(crate) const NUMBER: i32 = 500_000_000;
+/// One creature's stat block, or one cell of a sheet.
+pub(crate) const STAT_LINE_BYTES: usize = 8_000;
+/// Rows of a sheet, or stat lines in a file.
+pub(crate) const SHEET_ROWS: usize = 20_000;
 pub(crate) const ROUNDS: i32 = 100_000;
 pub(crate) const CELLS: usize = 10_000;
 pub(crate) const FIGHTS: i64 = 1_000_000_000_000;

@@ -46,6 +46,8 @@ pub(super) enum Command {
     Show(super::browse::ShowArguments),
     /// Write a commented scenario to start from
     New(super::browse::NewArguments),
+    /// Print stat lines or a spreadsheet as tables for a scenario
+    Import(super::import::ImportArguments),
 }
 
 #[derive(Args)]

@@ -5,6 +5,7 @@ mod arguments;
 mod browse;
 mod console;
 mod dice;
+mod import;
 mod interrupt;
 mod output;
 mod rate;
@@ -44,6 +45,7 @@ fn dispatch(command: &Command, console: &Console) -> Result<()> {
         Command::Solve(arguments) => solve::solve(arguments, console),
         Command::Worth(arguments) => worth::worth(arguments, console),
         Command::Rate(arguments) => rate::rate(arguments, console),
+        Command::Import(arguments) => import::import(arguments, console),
         Command::Replay(arguments) => replay::replay(arguments, console),
         Command::Dice(arguments) => dice::dice(arguments, console),
         Command::List(arguments) => browse::list(arguments, console),

@@ -10,5 +10,5 @@ mod syntax;
 pub use error::Error;
 pub(crate) use error::Result;
 pub(crate) use node::{Entry, Node, Table, Value};
-pub(crate) use source::{Place, Source};
+pub(crate) use source::{Place, Source, decode, read_bytes};
 pub(crate) use syntax::{parse_document, parse_value};

@@ -16,6 +16,11 @@ fn words(name: &str) -> Vec<String> {
     words
 }
 
+/// Two names that `spelled` takes for one have one of these in common.
+pub(crate) fn spellings(name: &str) -> [String; 2] {
+    [words(name).join(" "), fold(name).replace('-', "")]
+}
+
 /// The position of the name that `typed` spells, whatever its case, spaces or word order.
 pub(crate) fn spelled<'a>(typed: &str, mut names: impl Iterator<Item = &'a str> + Clone) -> Option<usize> {
     names.clone().position(|name| name.eq_ignore_ascii_case(typed)).or_else(|| {

@@ -213,7 +213,9 @@ fn check_side(entries: &[Combatant], side: &str, place: &Place) -> Result<()> {
 /// Reads what the scenario adds to the shelves, so that a slip is found even in an entry that nobody uses.
 fn check_own_entries(rules: &InForce<'_>) -> Result<()> {
     for shelf in Shelf::ALL {
-        for entry in rules.library.own_entries(shelf)? {
+        // A sheet may be long, and its headers and figures were checked as it was read.
+        let is_typed = |entry: &&Entry| !entry.node.as_table().is_some_and(super::library::is_from_sheet);
+        for entry in rules.library.own_entries(shelf)?.iter().filter(is_typed) {
             let name = Node::new(Value::Text(entry.key.clone()), &entry.place);
             let using = |key| {
                 let mut node = Node::with_key(key, &entry.place, name.clone());

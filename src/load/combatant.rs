@@ -66,7 +66,7 @@ impl Combatant {
         "name", "count", "kind", "class", "level", "ancestry", "hd", "hp", "aac", "ac", "natural_aac", "attack_bonus",
         "thac0", "damage_bonus", "save", "move", "morale", "abilities", "weapon", "armor", "shield", "attacks",
         "harmed_by", "tags", "special", "spells", "precast", "potions", "tactics", "targeting", "rank", "counters",
-        "challenge", "xp", "treasure", "unsimulated", "about", "source", "unverified",
+        "challenge", "xp", "treasure", "unsimulated", "about", "source", "unverified", "stats", "system",
     ];
 
     pub(super) fn read(
@@ -141,7 +141,7 @@ impl Combatant {
                 .map(|node| node.text().map(str::to_owned))
                 .collect::<Result<_>>()?,
             typed_tags: [placed_words(table.get("tags"))?, placed_words(table.get("harmed_by"))?],
-            warnings: Vec::new(),
+            warnings: flat.warnings.clone(),
             likeness: format!("{} {:?}", Node::new(Value::Table(likeness), &layers.place), flat.tags),
             name,
         };

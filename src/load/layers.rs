@@ -5,6 +5,7 @@
 
 use super::path::Reach;
 use super::{Library, Shelf};
+use crate::import::{self, System};
 use crate::input::{Entry, Error, Node, Place, Result, Table, Value};
 use crate::limits;
 
@@ -35,6 +36,8 @@ pub(super) struct Flat {
     pub given: Vec<String>,
     /// Armour that was changed after the armour class was given, and so does not change it.
     pub idle_armor: Option<Place>,
+    /// About its stat line.
+    pub warnings: Vec<Error>,
 }
 
 pub(super) const ITEMS: [&str; 3] = ["weapon", "armor", "shield"];
@@ -59,7 +62,9 @@ impl Layers {
     /// An override of `kind` or `class` keeps the name, so that later paths still find it.
     pub fn name(&self) -> String {
         let own = &self.layers[0].0;
-        self.last("name").or(own.get("kind")).or(own.get("class")).map(Node::to_string).unwrap_or_default()
+        let given = self.last("name").or(own.get("kind")).or(own.get("class")).map(Node::to_string);
+        let printed = || Some(import::name_in(own.get("stats")?).unwrap_or_else(|| "Monster".to_owned()));
+        given.or_else(printed).unwrap_or_default()
     }
 
     /// `level` stands in for the combatant's own, to see it as it will be later in a series.
@@ -67,7 +72,7 @@ impl Layers {
         let mut flat = Flat::default();
         let level = level.map(|level| Node::new(Value::Int(level.into()), &self.place));
         let tables: Vec<&Table> = self.layers.iter().map(|(table, _)| table).collect();
-        flat.start_from(&tables, level.as_ref(), library, reach, 0)?;
+        let printed = flat.start_from(&tables, level.as_ref(), library, reach, 0)?;
         if let Some(ancestry) = self.last("ancestry") {
             let (name, tables) = library.entry(Shelf::Ancestries, ancestry)?;
             flat.tags.push(crate::input::names::fold(&name));
@@ -79,7 +84,7 @@ impl Layers {
                 flat.lay(&table, Depth::Own, reach)?;
             }
         }
-        flat.given.clear();
+        flat.given = printed;
         for (table, depth) in &self.layers {
             flat.lay(table, *depth, reach)?;
         }
@@ -91,8 +96,38 @@ impl Layers {
 }
 
 impl Flat {
-    /// Lays down the kind or class that the last of `tables` to name one names.
+    /// Lays down the kind, class or stat line that the last of `tables` to have one has.
+    /// Gives the keys that a stat line set.
     fn start_from(
+        &mut self,
+        tables: &[&Table],
+        level: Option<&Node>,
+        library: &Library<'_>,
+        reach: &mut Reach,
+        depth: usize,
+    ) -> Result<Vec<String>> {
+        let last = |key| tables.iter().rev().find_map(|table| table.get(key));
+        if let (Some(system), None) = (last("system"), last("stats")) {
+            return Err(system.error("`system` says how to read `stats`, and there is none"));
+        }
+        let is_base = |table: &&&Table| ["kind", "class", "stats"].iter().any(|key| table.get(key).is_some());
+        let Some(stats) = tables.iter().rev().find(is_base).and_then(|table| table.get("stats")) else {
+            return self.start_from_name(tables, level, library, reach, depth).map(|()| Vec::new());
+        };
+        // A table of `attacks` changes those of the line, where a list takes their place.
+        let replaces = |key: &str, node: &Node| key != "attacks" || node.as_table().is_none();
+        let given = |key: &str| {
+            key != "stats"
+                && tables.iter().any(|table| table.get(key).is_some_and(|node| replaces(key, node)))
+        };
+        let line = import::stat_line(stats, last("system").map(System::read).transpose()?, &given)?;
+        self.start_from_name(&[&[&line.table], tables].concat(), level, library, reach, depth)?;
+        self.lay(&line.table, Depth::Own, reach)?;
+        self.warnings.extend(line.warnings);
+        Ok(line.table.entries.into_iter().map(|entry| entry.id).collect())
+    }
+
+    fn start_from_name(
         &mut self,
         tables: &[&Table],
         level: Option<&Node>,
@@ -161,6 +196,7 @@ impl Flat {
                     lay_by_name(attacks, entry.node.table()?, "attack", reach)?;
                     Ok(())
                 }
+                super::library::STANDALONE => Ok(()),
                 "special" => Ok(self.table.merge_entry(&with_switches(entry)?)),
                 "abilities" => Ok(self.table.merge_entry(&super::combatant::spread_abilities(entry))),
                 _ => Ok(self.table.merge_entry(entry)),

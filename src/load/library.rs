@@ -1,12 +1,15 @@
 //! Looks up names: in the scenario first, then beside it, then among what is shipped.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use super::shipped::{Shipped, shipped};
 use super::{Rule, Shelf};
 use crate::input::{Entry, Error, Node, Place, Result, Source, Table, names, parse_document};
+
+/// The key that marks an entry from a sheet.
+pub(super) const STANDALONE: &str = "\0";
 
 /// The files in the `rules` folder beside a scenario, each read when first named.
 #[derive(Debug, Default)]
@@ -71,7 +74,14 @@ impl<'a> Library<'a> {
     /// The name of every entry on a shelf, the scenario's own first.
     pub fn names(&self, shelf: Shelf) -> Result<Vec<&str>> {
         let shipped = &self.shipped.shelves[shelf as usize].entries;
-        let own = self.own_entries(shelf)?.iter().filter(|own| same_name(&own.key, shipped).is_none());
+        let own = self.own_entries(shelf)?;
+        let taken: HashSet<String> = shipped
+            .iter()
+            .filter(|_| !own.is_empty())
+            .flat_map(|entry| names::spellings(&entry.key))
+            .collect();
+        let own =
+            own.iter().filter(|own| !names::spellings(&own.key).iter().any(|name| taken.contains(name)));
         Ok(own.chain(shipped).map(|entry| entry.key.as_str()).collect())
     }
 
@@ -97,8 +107,17 @@ impl<'a> Library<'a> {
             .into_iter()
             .filter_map(|entries| same_name(found, entries))
             .map(|entry| entry.node.table());
-        Ok((found.to_owned(), tables.collect::<Result<_>>()?))
+        let mut tables = tables.collect::<Result<Vec<_>>>()?;
+        // A whole stat line owes nothing to a shipped entry of the same name.
+        if tables.last().is_some_and(|own| is_from_sheet(own) || own.get("stats").is_some()) {
+            tables.drain(..tables.len() - 1);
+        }
+        Ok((found.to_owned(), tables))
     }
+}
+
+pub(super) fn is_from_sheet(table: &Table) -> bool {
+    table.entries.iter().any(|entry| entry.id == STANDALONE)
 }
 
 fn same_name<'e>(name: &str, entries: &'e [Entry]) -> Option<&'e Entry> {

@@ -18,6 +18,7 @@ mod remake;
 mod rule;
 mod scenario;
 mod series;
+mod sheets;
 pub(crate) mod shipped;
 mod spells;
 mod study;
@@ -37,6 +38,9 @@ pub(crate) use remake::Listed;
 pub(crate) use rule::{Counter, Lasts, Owner, Rule};
 pub(crate) use scenario::Documents;
 pub(crate) use series::{Encounters, Series};
+#[cfg(any(fuzzing, test))]
+pub(crate) use sheets::checked;
+pub(crate) use sheets::read_creatures;
 pub(crate) use spells::SPELL_LEVELS;
 pub(crate) use study::Study;
 pub(crate) use sweep::Sweep;

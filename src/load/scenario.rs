@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::draft::Draft;
 use super::library::Beside;
 use super::path::{Path, parse_setting};
-use super::shipped;
+use super::{sheets, shipped};
 use crate::input::{Error, Node, Place, Result, Source, Table, names, parse_document};
 use crate::limits;
 
@@ -28,6 +28,8 @@ pub(crate) struct Documents {
     pub(super) files: Vec<Table>,
     pub(super) beside: Arc<Beside>,
     pub(super) settings: Vec<(Path, Node)>,
+    /// About the sheets that it names.
+    pub(super) warnings: Vec<Error>,
 }
 
 /// A file, and the folder in which the names in it are found. A shipped study has none.
@@ -49,15 +51,17 @@ impl Documents {
 
     /// Adds a `PATH=VALUE` override. `flag` stands for its file in messages.
     pub fn set(&mut self, flag: &str, argument: &str) -> Result<()> {
-        self.settings.push(parse_setting(flag, argument)?);
+        let (path, mut value) = parse_setting(flag, argument)?;
+        self.warnings.extend(sheets::expand(&path.ids().join("."), &mut value, FilePath::new(""))?);
+        self.settings.push((path, value));
         self.overrides.push((flag.to_owned(), argument.to_owned()));
         Ok(())
     }
 
     fn gather(name: &str, found: Found) -> Result<Self> {
-        let (mut files, mut beside) = (Vec::new(), Beside::default());
+        let (mut files, mut beside, mut warnings) = (Vec::new(), Beside::default(), Vec::new());
         let place = found.source.place(0..0);
-        read_with_parents(found, &mut files, &mut beside, &mut 0)?;
+        read_with_parents(found, &mut files, &mut beside, &mut warnings, &mut 0)?;
         Ok(Self {
             name: name.to_owned(),
             path: name.into(),
@@ -66,6 +70,7 @@ impl Documents {
             files,
             beside: Arc::new(beside),
             settings: Vec::new(),
+            warnings,
         })
     }
 }
@@ -74,9 +79,10 @@ fn read_with_parents(
     found: Found,
     files: &mut Vec<Table>,
     beside: &mut Beside,
+    warnings: &mut Vec<Error>,
     opened: &mut usize,
 ) -> Result<()> {
-    let table = parse_document(&found.source)?;
+    let mut table = parse_document(&found.source)?;
     if let Some(format) = table.get("format").filter(|format| format.as_int() != Some(1)) {
         return Err(format
             .error(format!("this hitdice reads format 1, not {format}"))
@@ -93,7 +99,17 @@ fn read_with_parents(
             return Err(parent.error(message).help("does a file extend itself, perhaps through another?"));
         }
         let path = PathBuf::from(parent.text()?.replace('\\', "/"));
-        read_with_parents(find(&path, found.folder.as_deref(), Some(&parent.place))?, files, beside, opened)?;
+        read_with_parents(
+            find(&path, found.folder.as_deref(), Some(&parent.place))?,
+            files,
+            beside,
+            warnings,
+            opened,
+        )?;
+    }
+    for entry in &mut table.entries {
+        let folder = found.folder.as_deref().unwrap_or(FilePath::new(""));
+        warnings.extend(sheets::expand(&entry.id, &mut entry.node, folder)?);
     }
     files.push(table);
     Ok(())

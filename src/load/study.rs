@@ -53,7 +53,7 @@ impl Study {
         }
         let variants = read_variants(head.get("variant"))?;
         let mut sweeps = Sweep::read_all(head.section("sweep")?)?;
-        let mut warnings = Vec::new();
+        let mut warnings = documents.warnings.clone();
         for (path, value) in &settings {
             sweeps.iter_mut().for_each(|sweep| sweep.pin(path, value));
             warnings.extend(overridden(&variants, path, "--set"));

@@ -1,0 +1,140 @@
+//! The cells of a CSV, TSV or xlsx file, each with its place.
+
+use std::io::Cursor;
+use std::ops::Range;
+use std::sync::Arc;
+
+use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
+
+use super::text::pattern;
+use crate::input::{Error, Place, Result, Source};
+use crate::limits;
+
+pub(super) struct Cell {
+    pub text: String,
+    pub place: Place,
+}
+
+pub(super) type Row = Vec<Cell>;
+
+pub(super) const SEPARATORS: [u8; 4] = *b",;\t|";
+
+/// The rows of separated text, read as they are asked for.
+pub(super) fn separated(name: &str, text: &str, separator: u8) -> impl Iterator<Item = Result<Row>> + use<> {
+    // People type a space after a separator, which would hide a quote from the reader.
+    let spaced =
+        if separator == b';' { pattern!(r#"(;) +("[^\s;])"#) } else { pattern!(r#"(,) +("[^\s,])"#) };
+    let source = Source::new(
+        name,
+        &if b",;".contains(&separator) { spaced.replace_all(text, "$1$2") } else { text.into() },
+    );
+    let reader = csv::ReaderBuilder::new()
+        .has_headers(false)
+        .flexible(true)
+        .delimiter(separator)
+        .from_reader(Cursor::new(source.text.clone()));
+    reader.into_records().map(move |record| {
+        let record = record.map_err(|cause| Error::at(&source.place(0..0), cause.to_string()))?;
+        let start = record.position().map_or(0, |position| position.byte() as usize);
+        let mut at =
+            source.text.len() - source.text.get(start..).unwrap_or_default().trim_start_matches('\n').len();
+        let cell = |text: &str| {
+            let range = written(&source, at, separator)?;
+            at = range.end + 1;
+            Ok(Cell { text: text.trim().to_owned(), place: source.place(range) })
+        };
+        record.iter().map(cell).collect()
+    })
+}
+
+/// The extent of the cell that starts at `start`. The CSV reader lets a stray quote swallow rows, so that is refused here.
+fn written(source: &Arc<Source>, start: usize, separator: u8) -> Result<Range<usize>> {
+    let rest = source.text.as_bytes().get(start..).unwrap_or_default();
+    let quoted = rest.first() == Some(&b'"');
+    let mut open = false;
+    let ends = |byte: &u8| {
+        open ^= quoted && *byte == b'"';
+        !open && [separator, b'\n'].contains(byte)
+    };
+    let cell = &rest[..rest.iter().position(ends).unwrap_or(rest.len())];
+    let is_closed = !open && (cell.trim_ascii_end().ends_with(b"\"") || !cell.contains(&b'\n'));
+    if quoted && !is_closed {
+        return Err(Error::at(&source.place(start..start + 1), "this quote is never closed"));
+    }
+    Ok(start..start + cell.len())
+}
+
+/// The name and rows of each visible sheet. For messages, a sheet is written out with a line for each row.
+pub(super) fn workbook(name: &str, bytes: &[u8]) -> Result<Vec<(String, Vec<Row>)>> {
+    let damaged = |cause| {
+        Error::input(format!("cannot read {name} as an xlsx workbook: {cause}"))
+            .help("save it again as .xlsx or .csv")
+    };
+    let mut book = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
+    let (mut sheets, mut size) = (Vec::new(), 0);
+    for sheet in book.sheets_metadata().to_vec() {
+        if sheet.typ != SheetType::WorkSheet || sheet.visible != SheetVisible::Visible {
+            continue;
+        }
+        let mut rows: Vec<Vec<String>> = Vec::new();
+        let mut cells = book.worksheet_cells_reader(&sheet.name).map_err(damaged)?;
+        while let Some(cell) = cells.next_cell().map_err(damaged)? {
+            let (row, column) = (cell.get_position().0 as usize, cell.get_position().1 as usize);
+            let text = shown(cell.get_value());
+            if text.is_empty() {
+                continue;
+            }
+            size += text.len() + column.saturating_sub(rows.get(row).map_or(0, Vec::len)) * 16;
+            if row >= limits::SHEET_ROWS || size as u64 > limits::FILE_BYTES {
+                let (rows, size) = (limits::SHEET_ROWS, limits::FILE_BYTES >> 20);
+                return Err(Error::input(format!(
+                    "{name} holds more than the limit of {rows} rows or {size} MB"
+                )));
+            }
+            rows.resize(rows.len().max(row + 1), Vec::new());
+            let cells = &mut rows[row];
+            cells.resize(cells.len().max(column + 1), String::new());
+            cells[column] = text;
+        }
+        sheets.push((sheet.name.clone(), placed(&format!("{name}, sheet {}", sheet.name), rows)));
+    }
+    Ok(sheets)
+}
+
+fn shown(value: &DataRef<'_>) -> String {
+    match value {
+        DataRef::Int(number) => number.to_string(),
+        DataRef::Float(number) => number.to_string(),
+        DataRef::Bool(truth) => truth.to_string(),
+        DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => {
+            text.trim().to_owned()
+        }
+        DataRef::SharedString(text) => text.trim().to_owned(),
+        DataRef::DateTime(date) if (0.0..3e6).contains(&date.as_f64()) => {
+            let (year, month, day, ..) = date.to_ymd_hms_milli();
+            format!("{year}-{month:02}-{day:02}")
+        }
+        DataRef::DateTime(_) => "#VALUE!".to_owned(),
+        DataRef::Error(error) => error.to_string(),
+        DataRef::Empty => String::new(),
+    }
+}
+
+fn placed(name: &str, rows: Vec<Vec<String>>) -> Vec<Row> {
+    const BETWEEN: &str = " | ";
+    let line = |row: &Vec<String>| row.join(BETWEEN).replace(['\n', '\r'], " ") + "\n";
+    let lines: Vec<String> = rows.iter().map(line).collect();
+    let source = Source::new(name, &lines.concat());
+    let mut start = 0;
+    let row = |(row, line): (Vec<String>, &String)| {
+        let mut at = start;
+        start += line.len();
+        let cell = |text: String| {
+            let place = source.place(at..at + text.len());
+            at += text.len() + BETWEEN.len();
+            Cell { text, place }
+        };
+        row.into_iter().map(cell).collect()
+    };
+    rows.into_iter().zip(&lines).map(row).collect()
+}

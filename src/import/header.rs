@@ -1,0 +1,134 @@
+//! Finds a sheet's header row, and what each column holds.
+
+use super::grid::{Cell, Row};
+use super::label::{Label, squeeze};
+use super::mangled::unguarded;
+use super::text::{self, pattern};
+use crate::input::{Error, Result};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Column {
+    Field(Label),
+    /// A combatant key, taken as it is.
+    Key(&'static str),
+    /// A combatant key that holds a list.
+    List(&'static str),
+    Ability(&'static str),
+}
+
+#[rustfmt::skip]
+const COLUMNS: &[(Column, &[&str])] = &[
+    (Column::Key("kind"), &["kind"]), (Column::Key("class"), &["class"]), (Column::Key("level"), &["level", "lvl", "lv"]),
+    (Column::Key("ancestry"), &["ancestry", "race"]), (Column::Key("armor"), &["armor", "armour"]),
+    (Column::Key("shield"), &["shield"]), (Column::Key("damage_bonus"), &["damagebonus"]), (Column::Key("rank"), &["rank"]),
+    (Column::Key("targeting"), &["targeting"]), (Column::Key("source"), &["source"]), (Column::Key("system"), &["system"]),
+    (Column::Key("stats"), &["stats", "statline", "statblock"]),
+    (Column::List("weapon"), &["weapon", "weapons"]), (Column::List("tags"), &["tags"]),
+    (Column::List("harmed_by"), &["harmedby"]), (Column::List("spells"), &["spells"]),
+    (Column::List("potions"), &["potions"]), (Column::List("unsimulated"), &["unsimulated"]),
+    (Column::Ability("str"), &["str", "strength"]), (Column::Ability("int"), &["int", "intelligence"]),
+    (Column::Ability("wis"), &["wis", "wisdom"]), (Column::Ability("dex"), &["dex", "dexterity"]),
+    (Column::Ability("con"), &["con", "constitution"]), (Column::Ability("cha"), &["cha", "charisma"]),
+    (Column::Field(Label::Aside), &["about"]),
+];
+
+/// Titles and notes may fill this many rows above the header.
+pub(super) const SEARCHED: usize = 50;
+
+pub(super) struct Header {
+    pub row: usize,
+    pub columns: Vec<(Column, String)>,
+    /// The layout of Arena's MonsterDatabase.csv.
+    pub is_arena: bool,
+}
+
+fn column(heading: &str) -> Column {
+    let known = |heading: &str| {
+        let squeezed = squeeze(heading);
+        let key = COLUMNS.iter().find(|(_, spellings)| spellings.contains(&squeezed.as_str()));
+        key.map(|(column, _)| *column).or_else(|| Label::of_header(heading).map(Column::Field))
+    };
+    // "Hit Dice (HD)" says one thing twice, but "HD (d6)" and "Move (ft)" say more.
+    let twice = || {
+        let found = pattern!(r"^(.+?) ?[(\[](.+)[)\]]$").captures(heading)?;
+        known(&found[1]).filter(|column| known(&found[2]) == Some(*column))
+    };
+    let heading = &heading[..heading.floor_char_boundary(80)];
+    known(heading).or_else(twice).unwrap_or(Column::Field(Label::Unknown))
+}
+
+fn heading(cell: &Cell) -> String {
+    text::plain(&unguarded(&cell.text).replace('\n', " "))
+}
+
+/// The position of the row that names the most columns, and how many it names.
+pub(super) fn best(rows: &[Row]) -> Option<(usize, usize)> {
+    let score = |row: &Row| {
+        let mut known: Vec<Column> = row.iter().take(200).map(|cell| column(&heading(cell))).collect();
+        known.retain(|column| *column != Column::Field(Label::Unknown));
+        known.dedup();
+        let is_one_of = |keys: &[&str]| {
+            known.iter().any(|column| matches!(column, Column::Key(key) if keys.contains(key)))
+        };
+        if known.len() >= 2 || (row.len() == 1 && is_one_of(&["kind", "class", "stats"])) {
+            known.len()
+        } else {
+            0
+        }
+    };
+    let filled = rows.iter().enumerate().filter(|(_, row)| row.iter().any(|cell| !cell.text.is_empty()));
+    let scores =
+        filled.take(SEARCHED).map(|(index, row)| (index, score(row))).filter(|(_, score)| *score > 0);
+    scores.min_by_key(|(_, score)| std::cmp::Reverse(*score))
+}
+
+impl Header {
+    pub fn read(rows: &[Row], row: usize) -> Result<Self> {
+        let mut columns: Vec<(Column, String)> =
+            rows[row].iter().map(heading).map(|heading| (column(&heading), heading)).collect();
+        let names: Vec<String> = columns.iter().map(|(_, heading)| squeeze(heading)).collect();
+        let has = |name: &str| names.iter().any(|own| own == name);
+        let is_arena = has("ehd") && has("atk") && has("dam");
+        let holds = |wanted: Column| columns.iter().any(|(column, _)| *column == wanted);
+        let (is_party, has_name) = (holds(Column::Key("class")), holds(Column::Field(Label::Name)));
+        let (has_scores, has_ac) = (holds(Column::Ability("str")), holds(Column::Field(Label::Armor)));
+        for (index, (column, _)) in columns.iter_mut().enumerate() {
+            let cells =
+                rows[row + 1..].iter().filter_map(|row| row.get(index)).map(|cell| unguarded(&cell.text));
+            let mut cells = cells.filter(|text| !text::is_blank(text) && squeeze(text) != names[index]);
+            let is_number = |text: &str| text.parse::<u32>().is_ok();
+            *column = match (*column, names[index].as_str()) {
+                // Rolled, it is the number appearing.
+                (_, "number") if is_arena || !cells.clone().all(is_number) => Column::Field(Label::Aside),
+                (_, "type") if is_arena => Column::Key("type"),
+                (_, "hd#") => Column::Field(Label::Aside),
+                (_, "") if index == 0 && cells.clone().all(is_number) => Column::Field(Label::Aside),
+                (_, "" | "type" | "race") if !has_name && !is_party && index == 0 => {
+                    Column::Field(Label::Name)
+                }
+                (Column::Key("level"), _) if !is_party && !has("spells") => Column::Field(Label::Aside),
+                (Column::Ability("int"), _) if !has_scores => Column::Field(Label::Aside),
+                (Column::Key("armor"), _) if !has_ac && cells.all(|text| Label::Armor.fits(text)) => {
+                    Column::Field(Label::Armor)
+                }
+                (column, _) => column,
+            };
+        }
+        for (index, (column, heading)) in columns.iter().enumerate() {
+            let can_repeat = matches!(column, Column::Field(label) if label.can_repeat());
+            if let Some((_, twin)) =
+                columns[..index].iter().filter(|_| !can_repeat).find(|(earlier, _)| earlier == column)
+            {
+                let message = format!("the columns `{twin}` and `{heading}` hold the same thing");
+                return Err(Error::at(&rows[row][index].place, message).help("remove or rename one"));
+            }
+        }
+        Ok(Self { row, columns, is_arena })
+    }
+
+    /// Long sheets repeat their header, and Markdown rules it off.
+    pub fn is_echoed_by(&self, row: &Row) -> bool {
+        row.iter().zip(&self.columns).all(|(cell, (_, own))| heading(cell) == *own) && row.len() > 1
+            || row.iter().all(|cell| cell.text.chars().all(|c| "-:= ".contains(c)))
+    }
+}

@@ -1,0 +1,73 @@
+//! Undoes what a spreadsheet does to a figure, or says why that cannot be done.
+
+use super::label::{Field, Label};
+use super::text::pattern;
+use crate::input::{Error, Result};
+
+/// The first letters of each month in English, German, French, Spanish, Italian, Portuguese and Dutch.
+#[rustfmt::skip]
+const MONTHS: [&str; 12] = [
+    "jan ene gen", "feb fév fev", "mar mär mrz mrt", "apr avr abr", "may mai mag mei", "jun juin giu", "jul juil lug",
+    "aug aoû ago", "sep set", "oct okt ott out", "nov", "dec dez déc dic",
+];
+
+/// Without the guards that keep a cell as text, and the decimals that a whole number may gain.
+pub(super) fn unguarded(text: &str) -> &str {
+    let text = text.strip_prefix("=\"").and_then(|text| text.strip_suffix('"')).unwrap_or(text);
+    let text = text.strip_prefix('\'').unwrap_or(text).trim();
+    pattern!(r"^([-+]?\d+)[.,]00?$")
+        .captures(text)
+        .and_then(|found| found.get(1))
+        .map_or(text, |whole| whole.as_str())
+}
+
+/// Gives a warning if Hit Dice had become a date and were recovered.
+pub(super) fn restore(field: &mut Field) -> Result<Option<Error>> {
+    if field.label.keys().is_empty() {
+        return Ok(None);
+    }
+    if pattern!(r"^(#[A-Z/0]+[!?]|#N/A|###+|Err:\d+)$").is_match(&field.text) {
+        return Err(field.error(format!("this cell holds the spreadsheet error `{}`", field.text)));
+    }
+    let is_serial = field.label != Label::HitPoints && pattern!(r"^[3-5]\d{4}$").is_match(&field.text);
+    let date = day_and_month(&field.text.to_lowercase(), field.label == Label::HitDice);
+    let message = format!("a spreadsheet has turned this {} into the date `{}`", field.heading, field.text);
+    let help = "format the column as text and type it again, or put an apostrophe first, as in '1-1";
+    let meant = match date.map(|(a, b)| (a.min(b), a.max(b))).filter(|_| field.label == Label::HitDice) {
+        Some((1, 1)) => "1-1",
+        Some((1, 2)) => "1/2",
+        Some((1, 4)) => "1/4",
+        _ if date.is_some() || is_serial => return Err(field.error(message).help(help)),
+        _ => return Ok(None),
+    };
+    field.text = meant.to_owned();
+    Ok(Some(field.error(format!("{message}; it is read as {meant}")).help(help)))
+}
+
+/// In either order. `1/1/26` is a date only where three numbers can mean nothing else.
+fn day_and_month(text: &str, short_years: bool) -> Option<(u32, u32)> {
+    let text = pattern!(r"[ t]\d\d?:\d\d.*$").replace(text, "");
+    let parts: Vec<&str> = text.split(['-', '/', '.', ' ', ',']).filter(|part| !part.is_empty()).collect();
+    let month = |part: &str| {
+        let is_word = part.chars().all(char::is_alphabetic) && part.len() <= 9;
+        MONTHS.iter().position(|names| is_word && names.split(' ').any(|name| part.starts_with(name)))
+    };
+    let small =
+        |part: &str| part.parse::<u32>().ok().filter(|number| (1..=31).contains(number) && part.len() <= 2);
+    let is_year = |part: &str| pattern!(r"^(19|20)\d\d$").is_match(part);
+    let is_short_year = |part: &str| pattern!(r"^\d\d$").is_match(part);
+    let pair = |a: &str, b: &str| match (month(a), month(b)) {
+        (Some(month), None) => Some((month as u32 + 1, b.parse().ok()?)),
+        (None, Some(month)) => Some((month as u32 + 1, a.parse().ok()?)),
+        _ => None,
+    };
+    match parts[..] {
+        [a, b] => pair(a, b),
+        [year, a, b] if is_year(year) => pair(a, b).or(small(a).zip(small(b))),
+        [a, b, year] if is_year(year) || (short_years && is_short_year(year)) => {
+            pair(a, b).or(small(a).zip(small(b)))
+        }
+        [a, b, year] if is_short_year(year) => pair(a, b),
+        _ => None,
+    }
+}

@@ -1,0 +1,144 @@
+//! Printed text made plain, and cut up with an eye to its brackets.
+
+use crate::lang::Roll;
+
+/// A regular expression that is compiled when first used.
+macro_rules! pattern {
+    ($source:expr) => {{
+        static PATTERN: std::sync::LazyLock<regex_lite::Regex> =
+            std::sync::LazyLock::new(|| regex_lite::Regex::new($source).expect("a fixed pattern"));
+        &*PATTERN
+    }};
+}
+pub(super) use pattern;
+
+/// The text in keyboard characters, and for each of its bytes and its end the offset in `printed`.
+pub(super) fn plain_with_offsets(printed: &str) -> (String, Vec<usize>) {
+    let (mut text, mut offsets) = (String::new(), Vec::new());
+    let mut characters = printed.char_indices();
+    while let Some((at, character)) = characters.next() {
+        let after_number = text.trim_end_matches('*').ends_with(|c: char| c.is_ascii_digit());
+        match character {
+            // Markdown's bold. After a number these are the stars of Hit Dice.
+            '*' if !after_number && printed[at..].starts_with("**") => drop(characters.next()),
+            '½' | '¼' | '⅓' | '⅛' => {
+                let below = ['½', '⅓', '¼'].iter().position(|c| *c == character).map_or(8, |index| index + 2);
+                text += &format!("{}1/{below}", if after_number { " " } else { "" });
+            }
+            'ﬁ' => text += "fi",
+            'ﬂ' => text += "fl",
+            '\u{200b}'..='\u{200f}' | '\u{feff}' | '\u{ad}' | '\u{2060}' => {}
+            '−' | '‐'..='―' => text.push('-'),
+            '×' | '✕' => text.push('x'),
+            '⁄' => text.push('/'),
+            '‘' | '’' | '′' | '`' | '´' => text.push('\''),
+            '“' | '”' | '″' => text.push('"'),
+            '•' | '·' | '▶' | '|' => text.push(';'),
+            '\n' => text.push('\n'),
+            '！'..='～' => text.extend(char::from_u32(u32::from(character) - 0xfee0)),
+            _ if character.is_whitespace() || character.is_control() => {
+                text.extend((!text.ends_with([' ', '\n'])).then_some(' '));
+            }
+            _ => text.push(character),
+        }
+        offsets.resize(text.len(), at);
+    }
+    offsets.push(printed.len());
+    (text, offsets)
+}
+
+pub(super) fn plain(printed: &str) -> String {
+    unwrap_lines(plain_with_offsets(printed).0.trim())
+}
+
+/// A line break within a sentence is a space, and any other ends a clause.
+pub(super) fn unwrap_lines(text: &str) -> String {
+    let joined = pattern!(r"\s*\n\s*([a-z0-9(+])").replace_all(text, " $1");
+    pattern!(r"[ ;]*\n\s*").replace_all(&joined, "; ").into_owned()
+}
+
+/// Without the spaces and punctuation that part it from its neighbours.
+pub(super) fn trim(text: &str) -> &str {
+    let parts = |c: char| c.is_whitespace() || ",;:".contains(c);
+    text.trim_start_matches(parts).trim_end_matches(|c| parts(c) || c == '.')
+}
+
+/// Each character outside all brackets, by its offset.
+pub(super) fn outside_brackets(text: &str) -> impl Iterator<Item = usize> {
+    let mut depth = 0_usize;
+    text.char_indices().filter_map(move |(at, character)| {
+        let outside = depth == 0;
+        match character {
+            '(' | '[' => depth += 1,
+            ')' | ']' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        outside.then_some(at)
+    })
+}
+
+pub(super) fn starts_with(text: &str, start: &str) -> bool {
+    text.get(..start.len()).is_some_and(|head| head.eq_ignore_ascii_case(start))
+}
+
+/// What stands before and after the first of `marks` outside brackets.
+pub(super) fn cut<'a>(text: &'a str, marks: &[&str]) -> (&'a str, &'a str) {
+    let mark =
+        |at: usize| marks.iter().find(|mark| starts_with(&text[at..], mark)).map(|mark| (at, mark.len()));
+    outside_brackets(text)
+        .find_map(mark)
+        .map_or((text, ""), |(at, length)| (&text[..at], &text[at + length..]))
+}
+
+/// The pieces between `marks` outside brackets, trimmed, without the empty ones.
+pub(super) fn pieces<'a>(mut text: &'a str, marks: &[&str]) -> Vec<&'a str> {
+    let mut pieces = Vec::new();
+    while !text.is_empty() {
+        let (piece, rest) = cut(text, marks);
+        pieces.extend(Some(trim(piece)).filter(|piece| !piece.is_empty()));
+        text = rest;
+    }
+    pieces
+}
+
+/// What is inside the bracket that opens `text`, and what follows it.
+pub(super) fn bracketed(text: &str) -> Option<(&str, &str)> {
+    let inside = text.strip_prefix(['(', '['])?;
+    Some(cut(inside, &[")", "]"]))
+}
+
+/// Without a pair of brackets around the whole.
+pub(super) fn unbracketed(text: &str) -> &str {
+    bracketed(trim(text)).filter(|(_, rest)| rest.is_empty()).map_or(trim(text), |(inside, _)| trim(inside))
+}
+
+/// True for what tables print in place of nothing.
+pub(super) fn is_blank(text: &str) -> bool {
+    ["", "none", "nil", "n/a", "na", "null"].contains(&trim(text).trim_matches('-').to_lowercase().as_str())
+}
+
+/// The dice, range or number that opens `text`, written as dice, and what follows it.
+pub(super) fn dice(text: &str) -> Option<(String, &str)> {
+    if let Some(range) = pattern!(r"^(\d{1,4}) ?(?:-|to) ?(\d{1,4})\b( ?[+] ?\d{1,4}\b)?").captures(text) {
+        let (low, high): (i32, i32) = (range[1].parse().ok()?, range[2].parse().ok()?);
+        let even = || format!("1d{}{:+}", high - low + 1, low - 1).trim_end_matches("+0").to_owned();
+        let dice = (low < high).then(|| Roll::from_range(low, high).unwrap_or_else(even))?;
+        let plus = range.get(3).map_or(String::new(), |plus| plus.as_str().replace(' ', ""));
+        return Some((dice + &plus, &text[range[0].len()..]));
+    }
+    let mut end = pattern!(r"^(?i)(?:\d{0,4}d\d{1,4}|\d{1,6})").find(text)?.end();
+    while let Some(term) = pattern!(r"^(?i)( ?)[+-] ?(\d{0,4}d)?\d{1,4}").captures(&text[end..]) {
+        // In "1d4 + 1 Str" and "1d6+1d6 fire" the last term is not more of the same damage.
+        let after = &text[end + term[0].len()..];
+        let named = pattern!(r"^ ?[A-Za-z]").is_match(after)
+            && !pattern!(r"^(?i) ?(plus|and|or|each|all|damage|dmg|hp|hit points|points|per|by|x ?\d)\b")
+                .is_match(after);
+        if named && (!term[1].is_empty() || term.get(2).is_some()) {
+            break;
+        }
+        end += term[0].len();
+    }
+    let dice = text[..end].to_lowercase().replace(' ', "");
+    let whole = !pattern!(r"^(?i)([.,]?\d|%|d\b|st\b|nd\b|rd\b|th\b|'|-\d)").is_match(&text[end..]);
+    whole.then(|| (if dice.starts_with('d') { format!("1{dice}") } else { dice }, &text[end..]))
+}

@@ -1,0 +1,106 @@
+//! Sides and bestiaries that a scenario takes from spreadsheets and files of stat lines.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use super::draft::Draft;
+use super::layers::Layers;
+use super::library::{Beside, STANDALONE};
+use super::path::Reach;
+use super::{Combatant, Library, SIDES, Shelf};
+use crate::import::{self, Batch, Imported, System};
+use crate::input::{Entry, Error, Node, Result, Table, Value, disk, names};
+
+/// Puts each file's creatures in the place of its name, under `key` of a scenario. Gives the warnings.
+pub(super) fn expand(key: &str, node: &mut Node, folder: &Path) -> Result<Vec<Error>> {
+    let mut warnings = Vec::new();
+    let is_shelf = key == Shelf::Bestiary.key();
+    if let ("variant", Value::List(variants)) = (key, &mut node.value) {
+        for variant in variants {
+            let Value::Table(variant) = &mut variant.value else { continue };
+            for entry in &mut variant.entries {
+                warnings.extend(expand(&entry.id, &mut entry.node, folder)?);
+            }
+        }
+    } else if (is_shelf || SIDES.contains(&key)) && node.one_or_many().iter().any(names_a_file) {
+        let (mut side, mut shelf, mut seen) = (Vec::new(), Table::default(), HashSet::new());
+        for item in node.one_or_many() {
+            if !is_shelf && !names_a_file(item) {
+                side.push(item.clone());
+                continue;
+            }
+            let mut batch = read(item, folder)?;
+            if !is_shelf {
+                batch.name_apart();
+            }
+            warnings.append(&mut batch.warnings);
+            for creature in batch.creatures {
+                let mut creature = creature?;
+                warnings.append(&mut creature.warnings);
+                if !is_shelf {
+                    side.push(Node::new(Value::Table(creature.table), &creature.place));
+                    continue;
+                }
+                let entry = shelved(creature)?;
+                if !seen.insert(entry.id.clone()) {
+                    return Err(entry.error(format!("two entries of the bestiary are named `{}`", entry.key)));
+                }
+                shelf.entries.push(entry);
+            }
+        }
+        node.value = if is_shelf { Value::Table(shelf) } else { Value::List(side) };
+    }
+    Ok(warnings)
+}
+
+fn names_a_file(node: &Node) -> bool {
+    node.as_table().map_or(Some(node), |table| table.get("file")).is_some_and(|name| name.as_text().is_some())
+}
+
+/// Reads `"mine.csv"`, or `{ file = "mine.xlsx", sheet = "Undead", system = "bx" }`.
+fn read(node: &Node, folder: &Path) -> Result<Batch> {
+    let options = node.as_table().cloned().unwrap_or_default();
+    options.allow("a file of creatures", &["file", "sheet", "system"])?;
+    let name = options.get("file").unwrap_or(node);
+    let path = folder.join(name.text()?.replace('\\', "/"));
+    if !disk::is_file(&path) {
+        let beside =
+            disk::list(path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new(".")));
+        let beside = beside.iter().filter_map(|file| Some(file.file_name()?.to_string_lossy()));
+        return Err(name.error(format!("there is no file {}", path.display())).suggest(name.text()?, beside));
+    }
+    import::read_file(&path, options.read("system", System::read)?, options.get("sheet"))
+}
+
+fn shelved(mut creature: Imported) -> Result<Entry> {
+    let name =
+        creature.name().ok_or_else(|| Error::at(&creature.place, "an entry of a bestiary needs a name"))?;
+    let (table, place) = (&mut creature.table, &creature.place);
+    let named_at = table.remove("name").map_or(place.clone(), |entry| entry.place);
+    // A row of the kind that it is named for changes the shipped entry. Any other owes it nothing.
+    if table.get("kind").is_some_and(|kind| names::spelled(&kind.to_string(), [&*name].into_iter()).is_some())
+    {
+        table.remove("kind");
+    } else {
+        table.insert(Entry::new(STANDALONE, place, Node::new(Value::Bool(true), place)));
+    }
+    Ok(Entry::new(&name, &named_at, Node::new(Value::Table(creature.table), place)))
+}
+
+/// Reads the creatures of a file, each with a name of its own, and refuses those that a scenario would.
+pub(crate) fn read_creatures(path: &Path, system: Option<System>, sheet: Option<&Node>) -> Result<Batch> {
+    checked(import::read_file(path, system, sheet)?)
+}
+
+pub(crate) fn checked(mut batch: Batch) -> Result<Batch> {
+    batch.name_apart();
+    let (draft, beside, mut reach) = (Draft::default(), Beside::default(), Reach::default());
+    let library = Library::new(&draft.tables, &beside)?;
+    let rules = draft.rules.resolve(&library, &mut reach)?;
+    let mut check = |creature: Imported| {
+        let layers = Layers::new(&Node::new(Value::Table(creature.table.clone()), &creature.place))?;
+        Combatant::read(&layers, None, &rules, &mut reach).map(|_| creature)
+    };
+    batch.creatures = batch.creatures.into_iter().map(|creature| creature.and_then(&mut check)).collect();
+    Ok(batch)
+}

@@ -1,0 +1,175 @@
+//! Stat lines and sheets, through `import` and in scenarios.
+
+use toml::{Table, Value};
+
+use crate::support::{Desk, Outcome};
+
+const HERO: &str = "[[party]]\nname = 'Hero'\nhd = 3\nweapon = 'long sword'\n";
+const SHEET: &str = "Name,HD,AC,Attacks,Damage,Special\n\
+    Señor Newt,1-1,7,1,1d6,\n\"Wasp, Giant\",1/2,5,sting,1-4,\"poison, hums\"\n";
+
+fn import(name: &str, contents: impl AsRef<[u8]>, flags: &[&str]) -> Outcome {
+    let desk = Desk::new();
+    desk.write(name, contents);
+    desk.hitdice(&[&["import", name], flags].concat())
+}
+
+fn monsters(outcome: &Outcome) -> Vec<Value> {
+    assert_eq!(outcome.status, Some(0), "{}", outcome.stderr);
+    outcome.stdout.parse::<Table>().unwrap()["monsters"].as_array().unwrap().clone()
+}
+
+/// Each key of `expected` must be just so, and nothing is unsimulated unless it says so.
+fn assert_has(monster: &Value, expected: &str) {
+    let expected: Table = expected.replace(" | ", "\n").parse().unwrap();
+    let mut monster = monster.clone();
+    for attack in monster.get_mut("attacks").and_then(Value::as_array_mut).into_iter().flatten() {
+        attack.as_table_mut().unwrap().remove("tags");
+    }
+    for key in expected.keys().map(String::as_str).chain(["unsimulated"]) {
+        assert_eq!(monster.get(key), expected.get(key), "`{key}` in {monster}");
+    }
+}
+
+fn assert_refused(outcome: &Outcome, cause: &str) {
+    assert!(outcome.status == Some(2) && outcome.stderr.contains(cause), "{cause}: {}", outcome.stderr);
+}
+
+#[test]
+fn lines_in_each_style_give_their_figures() {
+    let lines = include_str!("../import/lines.txt");
+    for group in lines.split("\n## ").skip(1) {
+        let (system, cases) = group.split_once('\n').unwrap();
+        let flags = if system == "any" { vec![] } else { vec!["--system", system] };
+        let (expected, printed): (Vec<&str>, Vec<&str>) =
+            cases.lines().filter(|line| !line.is_empty()).partition(|line| line.starts_with("=> "));
+        let read = monsters(&import("lines.txt", printed.join("\n"), &flags));
+        assert_eq!(read.len(), expected.len(), "{read:?}");
+        read.iter().zip(expected).for_each(|(monster, expected)| assert_has(monster, &expected[3..]));
+    }
+}
+
+#[test]
+fn what_cannot_be_read_is_refused_with_its_cause() {
+    for (line, cause) in [
+        ("HD 2; AC 7; Atk bite (1d6); Save 16", "ascending or descending"),
+        ("AC 14, HD 2, #At 1 bite, Dam 1d6, Mv 30', Sv F2", "--system"),
+        ("HD 1-2; AC 5[14]; Atk bite (1d6)", "range or a choice of Hit Dice"),
+        ("HD 1; AC 4-6; #AT 1; D 1-6", "range or a choice of armour"),
+        ("HD 3; AC 5; #AT 3; D 1-4/1-6", "2 damage rolls do not fit 3 attacks"),
+        ("HD 3; AC 5; #AT 3/2; D 1-8", "not a fixed number of attacks"),
+        ("HD 3; AC 5[14]; Atk 1d4 tentacles (1d6)", "not a fixed number of attacks"),
+        ("HD 3; AC 5; THACO l7; #AT 1; D 1-8", "expected a whole number"),
+        ("AC 5[14]; Atk bite (1d6)", "no Hit Dice or hit points"),
+        ("AC 13, HP 9, ATK 1 club +2 (1d6), MV near, LV 2", "a game that hitdice does not read"),
+        ("HD 5000; AC 5[14]; Atk bite (1d6)", "expected Hit Dice"),
+    ] {
+        let outcome = import("one.txt", format!("# A comment.\n{line}"), &[]);
+        assert_refused(&outcome, cause);
+        assert!(outcome.stderr.contains("one.txt:2:") && outcome.stdout.is_empty(), "{}", outcome.stderr);
+    }
+}
+
+#[test]
+fn a_sheet_reads_the_same_however_it_was_saved() {
+    let clean = import("a.csv", SHEET, &[]);
+    assert_has(&monsters(&clean)[0], "name = 'Señor Newt' | hd = '1-1' | ac = 7");
+    let tabs = "Name\tHit Dice\tArmour Class\t#AT\tDMG\tNotes\nSeñor Newt\t'1-1\t7.0\t1\t1D6\n\
+        Wasp, Giant\t½\t5\tsting\t1–4\tpoison, hums\n";
+    let saved: [(&str, Vec<u8>); 6] = [
+        ("a.csv", format!("\u{feff}My monsters,,\r\n\r\n{}", SHEET.replace('\n', "\r\n,,,,,\r\n")).into()),
+        (
+            "a.csv",
+            format!("sep=;\n{}", tabs.replace('\t', ";"))
+                .chars()
+                .map(|c| if c == '–' { 0x96 } else { c as u8 })
+                .collect(),
+        ),
+        ("a.txt", format!("\u{feff}{tabs}").encode_utf16().flat_map(u16::to_le_bytes).collect()),
+        ("a.csv", SHEET.replace("1-1", "1-Jan").replace("1/2", "2026-01-02").into()),
+        ("a.csv", SHEET.replace(",1", ", 1").replace(",\"", ", \"").into()),
+        ("a.xlsx", include_bytes!("../import/dates.xlsx").into()),
+    ];
+    for (name, bytes) in saved {
+        let outcome = import(name, &bytes, &[]);
+        assert_eq!(outcome.stdout, clean.stdout, "{}", outcome.stderr);
+    }
+}
+
+#[test]
+fn a_damaged_sheet_is_refused_at_its_cell() {
+    for (from, to, cause) in [
+        ("1d6", "6-Jan", "turned this Damage into the date `6-Jan`"),
+        ("1-1", "46023", "a.csv:2:12"),
+        ("1-1", "#REF!", "spreadsheet error"),
+        ("\"poison, hums\"", "poison, hums", "more cells than the header"),
+        ("1d6,", "1d6,\"croaks", "never closed"),
+        ("Damage", "Hit Dice", "hold the same thing"),
+        (",5,", ",15,", "ascending or descending"),
+    ] {
+        assert_refused(&import("a.csv", SHEET.replacen(from, to, 1), &[]), cause);
+    }
+    assert_refused(&import("a.xlsx", &include_bytes!("../import/dates.xlsx")[..900], &[]), "save it again");
+}
+
+#[test]
+fn arena_has_d6_hit_dice_and_its_own_specials() {
+    let sheet = "Monster,Number,AC,MV,HD,Lair%,Treas,Atk,Dam,Align,Type,EHD,HDD,Env,Source,Special\n\
+        Mire Hag,2d4,4,9,5+1,30,C,2,1d6+1,C,U,7,5,D,X,\"Poison (4), Regeneration (3), SilverToHit, Cackle\"\n\
+        Mite,1,8,6,1/3,-,-,1,1,N,A,0,0.3,D,X,MagicToHit (2)\n";
+    let read = monsters(&import("db.csv", sheet, &[]));
+    assert_has(
+        &read[0],
+        "hd = '5d6+1' | ac = 4 | attack_bonus = 4 | harmed_by = ['silver', 'magic'] | unsimulated = ['Cackle'] | \
+         special.regeneration.amount = 3 | attacks = [{ name = 'attack', damage = '1d6+1' }, \
+         { name = 'attack 2', damage = '1d6+1', special.poison.save_bonus = 4 }]",
+    );
+    assert_has(&read[1], "hd = '1d2 hp' | harmed_by = ['magic+2']");
+    assert_eq!(read[1].get("count"), None);
+}
+
+/// What `check` says of a scenario in a folder of its own, which also holds `files`.
+fn check(scenario: &str, files: &[(&str, &str)], set: &[&str]) -> String {
+    let desk = Desk::new();
+    desk.write("game/s.toml", scenario);
+    files.iter().for_each(|(name, text)| desk.write(&format!("game/{name}"), text));
+    let outcome = desk.hitdice(&[&["check", "game/s.toml"], set].concat());
+    assert_eq!(outcome.status, Some(0), "{}", outcome.stderr);
+    outcome.stdout
+}
+
+#[test]
+fn stats_give_the_keys_that_they_stand_for_and_yield_to_others() {
+    let typed = "name = 'Bog Hound'\nhd = '4+4'\naac = 16\nsave = 12\nmove = 15\n\
+        attacks = [{ name = 'bite', damage = '3d4', tags = ['piercing'] }]";
+    let printed = "stats = \"Bog Hound: HD 4+4; AC 4-6; Atk bite (2d4); Save 12; Move 15\"\naac = 16";
+    assert_eq!(
+        check(
+            &format!("{HERO}[[monsters]]\n{printed}"),
+            &[],
+            &["--set", "monsters.Bog Hound.attacks.bite.damage=3d4"]
+        ),
+        check(&format!("{HERO}[[monsters]]\n{typed}"), &[], &[]),
+    );
+}
+
+#[test]
+fn a_side_from_a_file_is_what_import_prints() {
+    let party = "Character,Class,Level,HP,Weapon,Armour,Shield\nUlla,Fighter,3,17,spear,chain,no\n";
+    let printed = import("p.csv", party, &["--party"]).stdout + &import("m.csv", SHEET, &[]).stdout;
+    assert!(printed.contains("class = \"Fighter\"") && printed.contains("shield = false"), "{printed}");
+    let files = [("p.csv", party), ("m.csv", SHEET)];
+    assert_eq!(
+        check("party = 'p.csv'\n[[variant]]\nname = 'base'\nmonsters = 'm.csv'", &files, &[]),
+        check(&printed, &[], &[])
+    );
+}
+
+#[test]
+fn a_row_of_a_bestiary_owes_nothing_to_the_shipped_monster_of_its_name() {
+    let scenario = format!("{HERO}[[monsters]]\nkind = 'troll'");
+    let files = [("mine.csv", "Name,HD,AC,Attacks\nTroll,2,7,club (3d10)\n")];
+    let mine = check(&format!("bestiary = 'mine.csv'\n{scenario}"), &files, &[]);
+    assert!(check(&scenario, &[], &[]).contains("regeneration"));
+    assert!(mine.contains("3d10") && !mine.contains("regeneration"), "{mine}");
+}
