@@ -92,6 +92,15 @@ impl Ledger {
             quiet: vec![0; plan.quiet_changes.len()],
         }
     }
+
+    /// How often each rule changed something, in quiet attacks too.
+    pub fn all_changes(&self, plan: &Plan) -> Vec<u64> {
+        let mut changes = self.changes.clone();
+        for (rules, count) in plan.quiet_changes.iter().zip(&self.quiet) {
+            rules.iter().for_each(|rule| changes[*rule] += count);
+        }
+        changes
+    }
 }
 
 impl Record {

@@ -18,6 +18,8 @@ mod script;
 mod selection;
 mod series;
 mod state;
+#[cfg(test)]
+mod tests;
 mod turn;
 mod watch;
 mod wound;

@@ -85,11 +85,8 @@ impl CellTally {
     /// Takes in the counts that a ledger has kept over all its trials.
     pub(super) fn add_ledger(&mut self, plan: &Plan, ledger: &Ledger) {
         add_all(&mut self.causes, &ledger.causes);
-        add_all(&mut self.changes, &ledger.changes);
+        add_all(&mut self.changes, &ledger.all_changes(plan));
         add_all(&mut self.counters, &ledger.counters);
-        for (rules, count) in plan.quiet_changes.iter().zip(&ledger.quiet) {
-            rules.iter().for_each(|rule| self.changes[*rule] += count);
-        }
     }
 }
 

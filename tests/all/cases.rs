@@ -1,5 +1,6 @@
 //! Runs the cases in tests/cases, whose README says how they are written.
 
+use rayon::prelude::*;
 use toml::{Table, Value};
 
 use crate::support::{Desk, rows, toml_files};
@@ -10,7 +11,7 @@ const KEYS: [&str; 11] =
 #[test]
 fn every_case_holds() {
     let only = std::env::var("CASES").unwrap_or_default();
-    let (mut passed, mut failures) = (0, Vec::new());
+    let mut cases = Vec::new();
     for path in toml_files("tests/cases") {
         let name = path.file_stem().unwrap().to_string_lossy().into_owned();
         let chosen = |case: &&Value| format!("{name}: {}", case["title"].as_str().unwrap()).contains(&only);
@@ -19,15 +20,16 @@ fn every_case_holds() {
         }
         let file: Table =
             std::fs::read_to_string(&path).unwrap().parse().unwrap_or_else(|error| panic!("{name}: {error}"));
-        for case in file["case"].as_array().unwrap().iter().filter(chosen) {
-            match try_case(file.get("base").and_then(Value::as_str), case.as_table().unwrap()) {
-                Ok(()) => passed += 1,
-                Err(why) => {
-                    failures.push(format!("FAILED {name}: {}\n{why}", case["title"].as_str().unwrap()))
-                }
-            }
-        }
+        let base = file.get("base").and_then(Value::as_str).map(str::to_owned);
+        let listed = file["case"].as_array().unwrap().iter().filter(chosen);
+        cases.extend(listed.map(|case| (name.clone(), base.clone(), case.as_table().unwrap().clone())));
     }
+    let failure = |(name, base, case): &(String, Option<String>, Table)| {
+        let why = try_case(base.as_deref(), case).err()?;
+        Some(format!("FAILED {name}: {}\n{why}", case["title"].as_str().unwrap()))
+    };
+    let failures: Vec<_> = cases.par_iter().filter_map(failure).collect();
+    let passed = cases.len() - failures.len();
     assert!(
         failures.is_empty() && passed > 0,
         "{}\n{passed} cases held, {} did not",

@@ -1,9 +1,13 @@
 //! The tests that use hitdice from outside, in one program so that they link once.
 
 mod cases;
+mod docs;
+mod exact;
 mod import;
+mod known;
 mod machines;
 mod questions;
 mod report;
 mod saving;
+mod studies;
 mod support;

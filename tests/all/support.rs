@@ -48,6 +48,21 @@ impl Desk {
         Outcome::of(&mut self.command(arguments))
     }
 
+    /// What a command prints. It must neither fail nor warn.
+    #[track_caller]
+    pub fn succeed(&self, arguments: &[&str]) -> String {
+        let outcome = self.hitdice(&[arguments, &["--quiet"]].concat());
+        assert!(outcome.status == Some(0) && outcome.stderr.is_empty(), "{arguments:?}: {}", outcome.stderr);
+        outcome.stdout
+    }
+
+    /// A command must be refused as bad input, in these words.
+    #[track_caller]
+    pub fn refuse(&self, arguments: &[&str], words: &[&str]) {
+        let Outcome { status, stderr, .. } = self.hitdice(arguments);
+        assert!(status == Some(2) && words.iter().all(|words| stderr.contains(words)), "{words:?}: {stderr}");
+    }
+
     /// Runs a script that finds `hitdice` on its path.
     #[cfg(unix)]
     pub fn shell(&self, script: &str) -> Outcome {
