@@ -59,5 +59,6 @@ fn party_wins(dice: &mut Xoshiro256PlusPlus) -> bool {
 }
 
 pub fn win_rate(fights: u64) -> f64 {
-    (0..fights).filter(|fight| party_wins(&mut Xoshiro256PlusPlus::seed_from_u64(*fight))).count() as f64 / fights as f64
+    (0..fights).filter(|fight| party_wins(&mut Xoshiro256PlusPlus::seed_from_u64(*fight))).count() as f64
+        / fights as f64
 }

@@ -3,7 +3,7 @@
 use crate::fight::{Next, State, Turn};
 use crate::load::Owner;
 use crate::plan::Plan;
-use crate::plan::layout::{Column, creature, status, world};
+use crate::plan::layout::{Column, creature, head, status, world};
 
 pub(super) struct Keys<'p> {
     plan: &'p Plan,
@@ -18,7 +18,6 @@ pub(super) struct Keys<'p> {
 pub(super) struct Key {
     /// The live cells, and then the rest of the queue.
     numbers: Box<[i32]>,
-    own: [i32; 2],
     next: Next,
     waiting: Box<[(i32, u32)]>,
     first_side: usize,
@@ -59,7 +58,6 @@ impl<'p> Keys<'p> {
         let queue = state.queue[state.cursor..].iter().copied().filter(to_act);
         Key {
             numbers: self.live.iter().map(|at| state.cells[*at]).chain(queue).collect(),
-            own: state.own,
             next: state.next,
             waiting: state.waiting[..].into(),
             first_side: state.first_side,
@@ -71,16 +69,16 @@ impl<'p> Keys<'p> {
         let (cells, queue) = key.numbers.split_at(self.live.len());
         self.live.iter().zip(cells).for_each(|(at, value)| state.cells[*at] = *value);
         state.cells[self.plan.layout.world + world::ROUND] = round;
-        state.standing.iter_mut().for_each(|line| line.clear());
+        state.sides.iter_mut().for_each(|side| side.clear());
         for who in (0..self.plan.creatures()).map(|index| self.plan.layout.creature(index)) {
-            if state.cells[who + creature::STATUS] == status::STANDING {
-                state.standing[state.cells[who + creature::SIDE] as usize - 1].push(who as i32);
+            let record = head(&state.cells, who);
+            if record[creature::STATUS] == status::STANDING {
+                state.sides[record[creature::SIDE] as usize - 1].join(who, record, self.plan.ranks);
             }
         }
         state.queue.clear();
         queue.iter().for_each(|who| state.queue.push(*who));
         state.waiting.splice(.., key.waiting.iter().copied());
-        (state.cursor, state.own, state.next, state.first_side, state.turn) =
-            (0, key.own, key.next, key.first_side, key.turn);
+        (state.cursor, state.next, state.first_side, state.turn) = (0, key.next, key.first_side, key.turn);
     }
 }

@@ -147,6 +147,7 @@ impl Solver<'_> {
                 Some(key) => {
                     self.keys.restore(key, round, &mut fight.state);
                     fight.advance();
+                    fight.book_damage();
                 }
                 None => fight.set_up(),
             }

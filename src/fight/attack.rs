@@ -1,13 +1,21 @@
 //! One attack: target, roll, damage, riders and wear.
 
-use super::eval::about;
-use super::quiet::{Rest, bonuses, count_attack, matchup, try_quietly};
+use super::eval::{Variables, about};
+use super::quiet::{Blow, Rest, count_attack, matchup, try_quietly};
+use super::state::Reach;
 use super::{Dice, Fight, Note, Watcher};
 use crate::load::Targeting;
-use crate::plan::code::var;
-use crate::plan::layout::{creature, head, status, world};
+use crate::plan::code::{Question, var};
+use crate::plan::layout::{creature, item, status, world};
 use crate::plan::symbols::{cause, stream};
-use crate::plan::{Matchup, Swing};
+use crate::plan::{AttackRules, Matchup, Swing};
+
+#[inline(always)]
+fn record_roll(variables: &mut Variables, roll: i32, bonus: i32, aac: i32) {
+    (variables[var::ROLL], variables[var::TOTAL]) = (roll, roll + bonus);
+    (variables[var::MARGIN], variables[var::HIT]) =
+        ((roll + bonus).saturating_sub(aac), (roll + bonus >= aac).into());
+}
 
 impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
     /// Makes one attack out of turn, and no extra attack that follows from it.
@@ -26,17 +34,51 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         let attack = (attacker, swing, defender);
         let rest = match W::WATCHING {
             true => Rest::Rules(None),
-            false => try_quietly(self.plan, &mut self.state.cells, &mut self.ledger, &mut self.dice, attack),
+            false => try_quietly::<true>(
+                self.plan,
+                &mut self.state.cells,
+                (&mut self.ledger, &mut self.damage),
+                &mut self.dice,
+                attack,
+            ),
         };
         self.finish_attack(attack, rest);
     }
 
+    #[inline(always)]
     fn matchup(&self, attacker: usize, swing: &Swing, defender: usize) -> &'p Matchup {
         matchup(self.plan, &self.state.cells, attacker, swing, self.get(defender, creature::PROFILE))
     }
 
+    /// What the attacker and its weapon add to hit, and to damage.
     fn bonuses(&self, attacker: usize, matchup: &Matchup) -> (i32, i32) {
-        bonuses(&self.state.cells, attacker, head(&self.state.cells, attacker), matchup)
+        let weapon = attacker + matchup.item;
+        (
+            self.get(attacker, creature::ATTACK_BONUS) + self.get(weapon, item::BONUS),
+            self.get(attacker, creature::DAMAGE_BONUS) + self.get(weapon, item::DAMAGE_BONUS),
+        )
+    }
+
+    /// The rest of an attack whose blow was dealt quietly.
+    #[inline(never)]
+    pub(super) fn follow_blow(&mut self, attacker: usize, swing: &'p Swing, defender: usize, blow: Blow) {
+        let Some(rules) = self.matchup(attacker, swing, defender).rules.as_deref() else { return };
+        let variables = &mut about(defender, attacker, blow.dealt);
+        let aac = self.get(defender, creature::AAC);
+        record_roll(variables, blow.roll, aac - blow.needs, aac);
+        variables[var::ROLLED] = blow.rolled;
+        if blow.dealt > 0 {
+            self.suffer(&rules.wounded, variables, cause::DAMAGE);
+            self.ride(rules, variables);
+        }
+        self.run(&rules.end, variables);
+    }
+
+    #[inline(always)]
+    fn ride(&mut self, rules: &'p AttackRules, variables: &mut Variables) {
+        if !rules.hit.is_empty() && self.is_present(variables[var::DEFENDER] as usize) {
+            self.run(&rules.hit, variables);
+        }
     }
 
     /// `roll` is the d20, if it has been thrown already.
@@ -70,9 +112,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
             self.get(defender, creature::AAC),
         );
         let roll = roll.unwrap_or_else(|| self.dice.d20(aac.saturating_sub(bonus), matchup.telling_rolls));
-        (variables[var::ROLL], variables[var::TOTAL]) = (roll, roll + bonus);
-        (variables[var::MARGIN], variables[var::HIT]) =
-            ((roll + bonus).saturating_sub(aac), (roll + bonus >= aac).into());
+        record_roll(variables, roll, bonus, aac);
         self.note(|| Note::AttackRoll { roll, bonus, aac });
         self.run(&rules.rolled, variables);
         if variables[var::HIT] != 0 {
@@ -83,14 +123,18 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
                     self.in_frame(stream::DAMAGE, 0, attacker, |fight, frame| fight.eval(formula, frame))
                 }
             };
-            let rolled = matchup.rolled(dice + self.bonuses(attacker, matchup).1);
+            let rolled = if rules.harmless {
+                0
+            } else {
+                (dice + rules.plus + self.bonuses(attacker, matchup).1).max(1)
+            };
             (variables[var::VALUE], variables[var::ROLLED]) = (rolled, rolled);
             self.note(|| Note::DamageRoll { rolled, dice: &rules.dice });
             if self.run(&rules.damage, variables) {
                 self.note(|| Note::Dealt { amount: variables[var::VALUE] });
                 self.wound(&rules.wounded, variables, cause::DAMAGE);
-                if (variables[var::VALUE] > 0 || rolled == 0) && self.is_present(defender) {
-                    self.run(&rules.hit, variables);
+                if variables[var::VALUE] > 0 || rolled == 0 {
+                    self.ride(rules, variables);
                 }
             } else {
                 variables[var::VALUE] = 0;
@@ -111,34 +155,32 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
     /// 0 if there is nobody to attack.
     #[inline(always)]
     fn pick_target(&mut self, attacker: usize, swing: &Swing) -> usize {
-        let foes = &self.state.standing[1 - self.side(attacker)];
-        if foes.is_empty() {
-            return 0;
+        let (turn, foes) = (self.state.turn, 1 - self.side(attacker));
+        let reach = if swing.front_only { Reach::Front } else { Reach::All };
+        let tactic = turn.tactic.checked_sub(1).filter(|_| turn.actor == attacker);
+        let filter = tactic.and_then(|tactic| self.profile(attacker).tactics[tactic].filter.as_ref());
+        let crowded = self.get(self.plan.layout.world, world::CROWDED) != 0;
+        if swing.targeting == Targeting::Random && filter.is_none() && !crowded {
+            return self.state.sides[foes].pick(reach, &mut self.dice).map_or(0, |(_, foe)| foe);
         }
-        if !swing.open || self.state.turn.tactic != 0 || self.get(self.plan.layout.world, world::CROWDED) != 0
-        {
-            return self.choose_target(attacker, swing);
-        }
-        self.dice.attack();
-        foes[self.dice.target(foes.len())] as usize
+        let (start, cells) = (self.picked.len(), &self.state.cells);
+        let open =
+            |foe: &usize| self.plan.attack_limit.is_none_or(|limit| cells[foe + creature::ATTACKED] < limit);
+        let foes = self.state.sides[foes].within(reach).iter().map(|foe| *foe as usize);
+        self.picked.extend(foes.filter(open).map(|foe| (cells[foe + creature::HP], foe)));
+        self.choose_target(attacker, swing, filter, start)
     }
 
+    /// Chooses among those in `picked` from `start` on.
     #[inline(never)]
-    fn choose_target(&mut self, attacker: usize, swing: &Swing) -> usize {
-        let (start, cells) = (self.picked.len(), &self.state.cells);
-        let in_reach = |foe: &usize| {
-            (swing.missile || cells[foe + creature::ENGAGED] != 0)
-                && self.plan.attack_limit.is_none_or(|limit| cells[foe + creature::ATTACKED] < limit)
-        };
-        let foes = self.state.standing[1 - self.side(attacker)].iter().map(|foe| *foe as usize);
-        self.picked.extend(foes.filter(in_reach).map(|foe| (cells[foe + creature::HP], foe)));
-        let turn = self.state.turn;
-        if let Some(filter) = turn
-            .tactic
-            .checked_sub(1)
-            .filter(|_| turn.actor == attacker)
-            .and_then(|tactic| self.profile(attacker).tactics[tactic].filter.as_ref())
-        {
+    fn choose_target(
+        &mut self,
+        attacker: usize,
+        swing: &Swing,
+        filter: Option<&'p Question>,
+        start: usize,
+    ) -> usize {
+        if let Some(filter) = filter {
             self.prefer(start, |fight, foe| fight.ask_of(filter, attacker, foe) != 0);
         }
         match swing.targeting {

@@ -13,6 +13,10 @@ pub(crate) trait Dice {
     fn begin(&mut self, _part: u64) {}
     /// `stream` is a rule's number, or one of `plan::symbols::stream`.
     fn roll(&mut self, stream: usize, roll: Roll) -> i32;
+    /// The same roll, for one creature after another. No dice at all give 0.
+    fn roller(&mut self, stream: usize, roll: Roll) -> impl FnMut() -> i32 {
+        move || if roll.count == 0 { 0 } else { self.roll(stream, roll) }
+    }
     /// Called before each attack's target, d20 and damage.
     fn attack(&mut self) {}
     /// One of `choices`, counting from 0.
@@ -58,10 +62,21 @@ struct Stream {
     /// From the rule's name, so that it is the same in every cell.
     salt: u64,
     epoch: u64,
-    generator: Generator,
+    state: SplitMix,
 }
 
-/// SplitMix64's finaliser (Steele, Lea and Flood, 2014).
+/// SplitMix64 (Steele, Lea and Flood, 2014). Most streams give only a few words a fight, and it costs nothing to seed.
+struct SplitMix(u64);
+
+impl SplitMix {
+    #[inline(always)]
+    fn next_u64(&mut self) -> u64 {
+        self.0 = self.0.wrapping_add(GOLDEN);
+        mix(self.0)
+    }
+}
+
+/// SplitMix64's finaliser.
 #[inline(always)]
 fn mix(word: u64) -> u64 {
     let word = (word ^ (word >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
@@ -107,7 +122,7 @@ impl Random {
         let streams = plan.symbols.rules.iter().map(|rule| Stream {
             salt: salt(&rule.name),
             epoch: 0,
-            generator: generator(0),
+            state: SplitMix(0),
         });
         Self {
             seed: mix(seed.wrapping_add(GOLDEN)),
@@ -133,8 +148,16 @@ impl Random {
         self.epoch += 1;
     }
 
+    #[inline(always)]
+    fn stream(&mut self, stream: usize) -> &mut SplitMix {
+        let stream = &mut self.streams[stream];
+        let fresh = std::mem::replace(&mut stream.epoch, self.epoch) != self.epoch;
+        stream.state.0 = std::hint::select_unpredictable(fresh, self.key ^ stream.salt, stream.state.0);
+        &mut stream.state
+    }
+
     #[inline(never)]
-    fn unusual(generator: &mut Generator, roll: Roll) -> i32 {
+    fn unusual(generator: &mut SplitMix, roll: Roll) -> i32 {
         let mut die = || {
             let mut total = 0;
             loop {
@@ -163,21 +186,22 @@ impl Dice for Random {
 
     #[inline(always)]
     fn roll(&mut self, stream: usize, roll: Roll) -> i32 {
-        let stream = &mut self.streams[stream];
-        if stream.epoch != self.epoch {
-            (stream.epoch, stream.generator) = (self.epoch, generator(self.key ^ stream.salt));
-        }
+        self.roller(stream, roll)()
+    }
+
+    #[inline(always)]
+    fn roller(&mut self, stream: usize, roll: Roll) -> impl FnMut() -> i32 {
+        let stream = self.stream(stream);
         // Up to four dice of up to 256 sides use at most half of a word.
-        if !(roll.is_plain() && (1..=4).contains(&roll.count) && roll.sides <= 256) {
-            return Self::unusual(&mut stream.generator, roll);
-        }
-        total(stream.generator.next_u64(), roll)
+        let usual = roll.is_plain() && (1..=4).contains(&roll.count) && roll.sides <= 256;
+        #[inline(always)]
+        move || if usual { total(stream.next_u64(), roll) } else { Self::unusual(stream, roll) }
     }
 
     #[inline(always)]
     fn both_d6(&mut self) -> [i32; 2] {
-        let both = self.roll(stream::INITIATIVE, Roll::plain(1, 36)) as u32 - 1;
-        [both / 6 + 1, both % 6 + 1].map(|die| die as i32)
+        let mut word = self.stream(stream::INITIATIVE).next_u64();
+        [take(&mut word, 6) as i32 + 1, take(&mut word, 6) as i32 + 1]
     }
 
     #[inline(always)]
@@ -193,16 +217,16 @@ impl Dice for Random {
 
     #[inline(always)]
     fn d20(&mut self, _needs: i32, _apart: u32) -> i32 {
-        take(&mut { self.word }, 20) as i32 + 1
+        take(&mut self.word, 20) as i32 + 1
     }
 
     #[inline(always)]
     fn damage(&mut self, roll: Roll, _hit: bool) -> i32 {
-        total(self.word.wrapping_mul(20), roll)
+        total(self.word, roll)
     }
 
     fn large_damage(&mut self) {
         let stream = &mut self.streams[stream::DAMAGE];
-        (stream.epoch, stream.generator) = (self.epoch, generator(self.word));
+        (stream.epoch, stream.state) = (self.epoch, SplitMix(self.word));
     }
 }

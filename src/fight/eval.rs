@@ -46,19 +46,24 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         variables[var::VALUE]
     }
 
+    #[inline(always)]
     pub(super) fn fire_for_all(&mut self, event: Event) {
         if self.plan.hears(event) {
-            for who in self.everyone() {
-                if self.is_present(who) {
-                    self.fire(event, who, 0, 0);
-                    self.wind_up();
-                }
+            self.fire_heard_for_all(event);
+        }
+    }
+
+    fn fire_heard_for_all(&mut self, event: Event) {
+        for who in self.everyone() {
+            if self.is_present(who) && !self.profile(who).programs[event as usize].is_empty() {
+                self.fire_heard(event, who, 0, 0);
+                self.wind_up();
             }
         }
     }
 
     /// Says whether the event goes ahead: false once a rule cancels it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn run(&mut self, program: &'p Program, variables: &mut Variables) -> bool {
         for handler in program {
             self.handle(handler, variables);
@@ -70,7 +75,9 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
     }
 
     pub(super) fn handle(&mut self, handler: &'p Handler, variables: &mut Variables) -> bool {
-        let before: [i32; var::WRITABLE] = std::array::from_fn(|index| variables[index]);
+        let assigns = handler.reassigned % (1 << var::WRITABLE) != 0;
+        let before: Option<[i32; var::WRITABLE]> =
+            assigns.then(|| std::array::from_fn(|index| variables[index]));
         let me = variables[handler.me] as usize;
         self.handlers_run += 1;
         let (actor, serial) =
@@ -99,7 +106,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         if handler.floors {
             variables[var::VALUE] = variables[var::VALUE].max(0);
         }
-        if before != variables[..var::WRITABLE] {
+        if let Some(before) = before.filter(|before| *before != variables[..var::WRITABLE]) {
             changed = true;
             for (variable, (old, new)) in before
                 .into_iter()
@@ -164,7 +171,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
                     frame.variables[*slot] = self.eval(value, frame)
                 }
                 Step::If(test, then, otherwise) => {
-                    let branch = if self.eval(test, frame) != 0 { then } else { otherwise };
+                    let branch = if self.test(test, frame) != 0 { then } else { otherwise };
                     if !branch.is_empty() {
                         self.block(branch, frame);
                     }
@@ -214,17 +221,48 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
 
     #[inline(always)]
     pub(super) fn eval(&mut self, expr: &'p Expr, frame: &mut Frame<'_>) -> i32 {
+        if let Expr::Cell(slot, offset) = expr {
+            self.get(frame.variables[*slot % var::COUNT] as u32 as usize, *offset)
+        } else if let Expr::Const(value) = expr {
+            *value
+        } else if let Expr::Var(slot) = expr {
+            frame.variables[*slot % var::COUNT]
+        } else {
+            self.work_out(expr, frame)
+        }
+    }
+
+    /// As `eval`, for what is most often a comparison.
+    #[inline(always)]
+    pub(super) fn test(&mut self, expr: &'p Expr, frame: &mut Frame<'_>) -> i32 {
         match expr {
-            Expr::Const(value) => *value,
-            Expr::Var(slot) => frame.variables[*slot],
-            _ => self.work_out(expr, frame),
+            Expr::Within { of, low, span } => {
+                (self.eval(of, frame).wrapping_sub(*low) as u32 <= *span).into()
+            }
+            Expr::ByProfile(slot, values) => {
+                values[self.get(frame.variables[*slot % var::COUNT] as usize, creature::PROFILE) as usize]
+            }
+            _ => self.eval(expr, frame),
         }
     }
 
     fn work_out(&mut self, expr: &'p Expr, frame: &mut Frame<'_>) -> i32 {
         let layout = &self.plan.layout;
         match expr {
-            Expr::Const(_) | Expr::Var(_) => self.eval(expr, frame),
+            Expr::Const(_) | Expr::Var(_) | Expr::Cell(..) | Expr::Within { .. } | Expr::ByProfile(..) => {
+                self.test(expr, frame)
+            }
+            Expr::Offset(slot, offset) => frame.variables[*slot] + *offset as i32,
+            Expr::All(tests) => {
+                let mut value = 0;
+                for test in tests {
+                    value = self.test(test, frame);
+                    if value == 0 {
+                        break;
+                    }
+                }
+                value
+            }
             Expr::Field(at, column) => {
                 let at = self.eval(at, frame);
                 self.get(at as usize, column.index)
@@ -234,7 +272,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
                 self.operate(*op, left, right, frame)
             }
             Expr::If(parts) => {
-                let branch = if self.eval(&parts[0], frame) != 0 { &parts[1] } else { &parts[2] };
+                let branch = if self.test(&parts[0], frame) != 0 { &parts[1] } else { &parts[2] };
                 self.eval(branch, frame)
             }
             Expr::World(column) => *self.world(*column),
@@ -285,6 +323,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
                     None => self.fail(frame, format!("looks up {index}, for which its table has no row")),
                 }
             }
+            Expr::Any(selection) => self.has_member(selection, frame).into(),
             Expr::Tagged(bits) => (frame.variables[var::TAGS] & bits != 0).into(),
             Expr::Count(selection) | Expr::First(selection) | Expr::Total(selection, _) => {
                 let members = self.select(selection, frame);

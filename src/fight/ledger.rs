@@ -1,6 +1,7 @@
 //! What happened, kept apart from what decides what happens next.
 
 use crate::plan::Plan;
+use crate::plan::layout::{Head, creature};
 
 /// The things whose lives are followed, as `survival.csv` names them.
 pub(crate) const FOLLOWED: [&str; 4] = ["weapon", "armor", "shield", "self"];
@@ -53,7 +54,6 @@ pub(crate) struct Record {
     /// Attacks made with its first weapon, and attacks made against it.
     pub swung: u32,
     pub attacked: u32,
-    pub knocked_out: bool,
     /// In the order of `FOLLOWED`.
     pub lives: [Life; 4],
     pub level: i32,
@@ -93,6 +93,13 @@ impl Ledger {
         }
     }
 
+    #[inline(always)]
+    pub(super) fn count_death(&mut self, plan: &Plan, fallen: &Head, cause: usize) {
+        let entry = fallen[creature::ENTRY] as u32 as usize;
+        self.entries[entry].deaths += 1;
+        self.causes[entry * plan.symbols.causes.len() + cause] += 1;
+    }
+
     /// How often each rule changed something, in quiet attacks too.
     pub fn all_changes(&self, plan: &Plan) -> Vec<u64> {
         let mut changes = self.changes.clone();
@@ -104,11 +111,23 @@ impl Ledger {
 }
 
 impl Record {
+    fn attacks(&self, followed: usize, ruined: bool) -> Span {
+        Span { reached: if followed == WEAPON { self.swung } else { self.attacked }, outlived: !ruined }
+    }
+
+    /// Whether it was ruined, and how far it went in attacks and in fights. A single fight leaves lives open.
+    #[inline]
+    pub fn life(&self, followed: usize) -> Option<(bool, Span, Span)> {
+        match self.lives[followed] {
+            Life::Unlived => None,
+            Life::Open => Some((false, self.attacks(followed, false), Span { reached: 1, outlived: true })),
+            Life::Closed { ruined, attacks, fights } => Some((ruined, attacks, fights)),
+        }
+    }
+
     pub(super) fn close(&mut self, followed: usize, ruined: bool, fights: Span) {
         if self.lives[followed] == Life::Open {
-            let reached = if followed == WEAPON { self.swung } else { self.attacked };
-            self.lives[followed] =
-                Life::Closed { ruined, attacks: Span { reached, outlived: !ruined }, fights };
+            self.lives[followed] = Life::Closed { ruined, attacks: self.attacks(followed, ruined), fights };
         }
     }
 }

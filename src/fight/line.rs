@@ -2,15 +2,13 @@
 
 use std::ops::Deref;
 
-/// A list of up to this many is copied and shifted whole.
+/// This many places are copied or shifted at once, whether or not they are in use.
 const SHORT: usize = 8;
-/// Fills the room past the end of a list that is kept in order.
-const NOBODY: i32 = i32::MAX;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Line {
     /// Longer than the list can become, by more than `SHORT`.
-    places: Vec<i32>,
+    places: Box<[i32]>,
     length: usize,
 }
 
@@ -39,32 +37,49 @@ impl std::hash::Hash for Line {
 
 impl Line {
     pub(super) fn with_room(most: usize) -> Self {
-        Self { places: vec![NOBODY; most + SHORT + 1], length: 0 }
+        Self { places: vec![0; most + SHORT + 1].into(), length: 0 }
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.length
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.length == 0
+    }
+
+    #[inline(always)]
+    pub(super) fn at(&self, place: usize) -> usize {
+        self.places[place] as u32 as usize
     }
 
     #[inline(always)]
     pub fn clear(&mut self) {
-        self.places[..SHORT].fill(NOBODY);
-        if self.length > SHORT {
-            self.places[..self.length].fill(NOBODY);
-        }
         self.length = 0;
     }
 
     #[inline(always)]
     pub fn push(&mut self, who: i32) {
-        self.places[self.length] = who;
-        self.length += 1;
+        self.push_if(true, who);
     }
 
-    /// Adds a list that is kept in order to the end.
+    #[inline(always)]
+    pub(super) fn push_if(&mut self, wanted: bool, who: i32) {
+        self.places[self.length] = who;
+        self.length += usize::from(wanted);
+    }
+
     #[inline(always)]
     pub(super) fn append(&mut self, other: &Line) {
-        self.places[self.length..][..SHORT].copy_from_slice(&other.places[..SHORT]);
+        let end = self.length as u32 as usize;
+        self.places[end..end + SHORT].copy_from_slice(&other.places[..SHORT]);
         if other.length > SHORT {
-            self.places[self.length..][..other.length].copy_from_slice(other);
+            std::hint::cold_path();
+            self.places[end..][..other.length].copy_from_slice(other);
         }
-        self.length += other.length;
+        self.length = end + other.length;
     }
 
     /// Adds to a list that is kept in order.
@@ -80,14 +95,15 @@ impl Line {
     /// Takes a member out of a list that is kept in order.
     #[inline(always)]
     pub(super) fn remove(&mut self, who: i32) {
+        self.remove_at(self.partition_point(|other| *other < who));
+    }
+
+    #[inline(always)]
+    pub(super) fn remove_at(&mut self, place: usize) {
         if self.length <= SHORT {
-            let places = &mut self.places[..=SHORT];
-            let shifted: [i32; SHORT] =
-                std::array::from_fn(|at| if places[at] < who { places[at] } else { places[at + 1] });
-            places[..SHORT].copy_from_slice(&shifted);
+            self.places[place..place + SHORT + 1].copy_within(1.., 0);
         } else {
-            let at = self.partition_point(|other| *other < who);
-            self.places.copy_within(at + 1..=self.length, at);
+            self.places.copy_within(place + 1..self.length, place);
         }
         self.length -= 1;
     }
@@ -95,9 +111,7 @@ impl Line {
     /// Keeps those for whom `change` gives something, as what it gives.
     pub(super) fn revise(&mut self, change: impl Fn(i32) -> Option<i32>) {
         for at in 0..std::mem::take(&mut self.length) {
-            change(std::mem::replace(&mut self.places[at], NOBODY))
-                .into_iter()
-                .for_each(|who| self.push(who));
+            change(self.places[at]).into_iter().for_each(|who| self.push(who));
         }
     }
 }

@@ -38,6 +38,8 @@ pub(crate) struct Fight<'p, D, W> {
     plan: &'p Plan,
     pub state: State,
     pub ledger: Ledger,
+    /// The damage of quiet blows, not yet in the ledger. It is laid out like the state, to need no look-up.
+    damage: Vec<i64>,
     pub dice: D,
     pub watcher: W,
     /// Set once a rule has gone wrong. The fight then winds down, and must not be counted.
@@ -85,6 +87,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
             plan,
             state: State::new(plan),
             ledger: Ledger::new(plan),
+            damage: vec![0; plan.start.len()],
             dice,
             watcher,
             fault: None,
@@ -112,15 +115,22 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
                 self.close_trial();
             }
         }
+        self.book_damage();
+    }
+
+    #[inline(always)]
+    fn fight_on(&mut self) {
+        if self.plan.frills { self.fight_through::<true>() } else { self.fight_through::<false>() }
     }
 
     #[inline(never)]
-    fn fight_on(&mut self) {
+    fn fight_through<const FRILLS: bool>(&mut self) {
         loop {
             if !W::WATCHING {
-                self.take_plain_turns();
+                self.take_plain_turns::<FRILLS>();
             }
-            if !self.advance() {
+            let done = self.state.turn.swing == 0 && self.state.cursor == self.state.queue.len();
+            if !(if done { self.next_phase::<FRILLS>() } else { self.advance() }) {
                 return;
             }
         }

@@ -1,11 +1,11 @@
 //! Bringing everyone to the field, and closing the books when a trial is over.
 
 use super::ledger::{Life, Record, SELF, Score, Span, Trial};
-use super::state::{Next, Turn};
+use super::state::{Next, State, Turn};
 use super::{Dice, Fight, Note, Watcher};
 use crate::lang::Roll;
 use crate::load::{Event, Initiative, MONSTERS, PARTY};
-use crate::plan::layout::{HEAD, creature, item, side, slot, status, world};
+use crate::plan::layout::{creature, head_mut, item, side, slot, status, world};
 use crate::plan::symbols::stream;
 use crate::plan::{Entry, HitPoints};
 
@@ -21,19 +21,10 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         self.open_fight();
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn open_trial(&mut self) {
-        let (plan, layout) = (self.plan, self.plan.layout);
-        if plan.only_heads_vary {
-            for who in (1..=plan.creatures()).map(|index| index * layout.stride) {
-                self.state.cells[who..who + HEAD].copy_from_slice(&plan.start[who..who + HEAD]);
-            }
-            self.state.cells[layout.world..].fill(0);
-        } else {
-            self.state.cells.copy_from_slice(&plan.start);
-        }
-        self.state.standing.iter_mut().for_each(|line| line.clear());
-        self.state.own = [0; 2];
+        self.state.cells.copy_from_slice(&self.plan.start);
+        self.state.sides.iter_mut().for_each(|side| side.clear());
         self.stand_down();
         self.ledger.entries.fill(Score::default());
         self.ledger.trial = Trial::default();
@@ -71,45 +62,46 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
             self.ledger.changes[*rule] += count as u64;
         }
         self.score(first).present += count as i64;
-        self.state.own[side] += if profile.summoned { 0 } else { count as i32 };
-        let followed = self.follows_lives()
+        let followed = (self.plan.series.is_some() || (self.plan.follows_gear && profile.has_gear))
             && !profile.summoned
             && (profile.side == PARTY || self.plan.series.is_none());
-        for who in (0..count).map(|member| first + member * stride) {
-            if !profile.plain_arrival {
-                self.create(who);
-            }
-            let rolled = match &profile.hit_points {
-                HitPoints::Simple(dice, plus) if dice.count > 0 => {
-                    self.dice.roll(stream::HIT_POINTS + profile.side, *dice) + plus
-                }
-                HitPoints::Simple(_, hp) => *hp,
-                HitPoints::Worked(question) => self.ask(question, who),
-            };
-            let hp = if profile.plain_arrival {
-                rolled
-            } else {
-                self.fire(Event::HitPoints, who, 0, rolled.max(1))
-            }
-            .max(1);
-            let record = &mut self.state.cells[who..who + HEAD];
+        let members = (0..count).map(|member| first + member * stride);
+        let ranks = self.plan.ranks;
+        let stand = |state: &mut State, who, hp: i32| {
+            let (record, hp) = (head_mut(&mut state.cells, who), hp.max(1));
             (record[creature::HP], record[creature::MAX_HP], record[creature::STATUS]) =
                 (hp, hp, status::STANDING);
-            self.ledger.creatures[record[creature::INDEX] as usize].knocked_out = false;
-            self.state.standing[side].insert(who as i32);
-            if followed {
-                self.open_lives(who);
+            state.sides[side].join(who, record, ranks);
+        };
+        if let (true, HitPoints::Simple(dice, plus)) = (profile.plain_arrival, &profile.hit_points) {
+            let mut roll = self.dice.roller(stream::HIT_POINTS + profile.side, *dice);
+            members.clone().for_each(|who| stand(&mut self.state, who, roll() + plus));
+        } else {
+            for who in members.clone() {
+                let hp = self.create(who);
+                stand(&mut self.state, who, hp);
             }
+        }
+        if followed {
+            members.for_each(|who| self.open_lives(who));
         }
     }
 
+    /// Gives its hit points.
     #[inline(never)]
-    fn create(&mut self, who: usize) {
+    fn create(&mut self, who: usize) -> i32 {
         for (column, roll) in &self.profile(who).abilities {
             let score = self.ask(roll, who);
             column.iter().for_each(|column| *self.cell(who, *column) = score);
         }
         self.fire(Event::Create, who, 0, 0);
+        let rolled = match &self.profile(who).hit_points {
+            HitPoints::Simple(dice, plus) => {
+                self.dice.roller(stream::HIT_POINTS + self.profile(who).side, *dice)() + plus
+            }
+            HitPoints::Worked(question) => self.ask(question, who),
+        };
+        self.fire(Event::HitPoints, who, 0, rolled.max(1))
     }
 
     fn open_lives(&mut self, who: usize) {
@@ -152,7 +144,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
     fn prepare_fight(&mut self) {
         let (layout, combat) = (self.plan.layout, &self.plan.combat);
         for side in [PARTY, MONSTERS] {
-            *self.cell(layout.side(side), side::MUSTERED) = self.state.own[side];
+            *self.cell(layout.side(side), side::MUSTERED) = self.state.sides[side].own;
         }
         *self.world(world::CLOSING) = (combat.missile_rounds > 0).into();
         self.close_ranks();
@@ -199,15 +191,12 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
     }
 
     /// Books a single fight that has ended.
-    #[inline]
+    #[inline(always)]
     pub fn close_trial(&mut self) {
         let party = &self.ledger.entries[..self.plan.listed(PARTY).count()];
         self.ledger.trial.wiped_out = party.iter().all(|score| score.deaths == score.present);
         self.ledger.trial.outcome = *self.world(world::OUTCOME);
         self.ledger.trial.fights = 1;
-        if self.plan.follows_gear {
-            self.everyone().for_each(|who| self.close_lives(who, false));
-        }
     }
 
     /// Ends the lives of a creature and its gear: it has died, or the fighting is over.

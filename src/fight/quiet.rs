@@ -1,20 +1,38 @@
-//! Attacks in which no rule needs to run, since the matchup's numbers say all that the rules would do.
+//! Blows in which no rule needs to run, since the matchup's numbers say all that the rules would do.
 
-use std::hint::select_unpredictable;
+use std::hint::{cold_path, select_unpredictable};
 
-use super::state::Turn;
+use super::state::{Reach, State, Turn};
 use super::{Dice, Fight, Ledger, Watcher};
-use crate::plan::layout::{Head, creature, head, item, status, world};
+use crate::plan::layout::{HEAD, Head, creature, head, head_mut, item, status, world};
 use crate::plan::symbols::cause;
 use crate::plan::{Matchup, Plan, Swing};
 
+/// Where a creature's damage is kept in `Fight::damage`, counting from the position of its record.
+const DEALT: usize = 0;
+const TAKEN: usize = 1;
+
 /// What is left to do after an attack has been tried quietly.
+#[derive(Clone, Copy)]
 pub(super) enum Rest {
     Nothing,
-    /// This much damage has brought the defender to 0 hit points.
-    Fall(i32),
+    /// The blow has been dealt. The defender falls to it, or rules follow it, or both.
+    Sequel(Blow),
     /// The whole attack, with the d20 if it has been thrown.
     Rules(Option<i32>),
+}
+
+/// How an attack went.
+#[derive(Clone, Copy)]
+pub(super) struct Blow {
+    pub roll: i32,
+    /// The roll that hits.
+    pub needs: i32,
+    /// The damage before the rules and after them, or 0 for a miss.
+    pub rolled: i32,
+    pub dealt: i32,
+    /// The defender dies of it, and no rule cares.
+    pub only_kills: bool,
 }
 
 #[inline(always)]
@@ -27,19 +45,10 @@ pub(super) fn matchup<'p>(
 ) -> &'p Matchup {
     let mut matchup = &plan.matchups[swing.row + foe as usize];
     while matchup.fragile && cells[attacker + matchup.item + item::INTACT] == 0 {
+        cold_path();
         matchup = &plan.matchups[matchup.fallback];
     }
     matchup
-}
-
-/// What the attacker and its weapon add to hit, and to damage.
-#[inline(always)]
-pub(super) fn bonuses(cells: &[i32], attacker: usize, me: &Head, matchup: &Matchup) -> (i32, i32) {
-    let weapon = attacker + matchup.item;
-    let (to_hit, damage) = matchup
-        .weapon_bonuses
-        .unwrap_or_else(|| (cells[weapon + item::BONUS], cells[weapon + item::DAMAGE_BONUS]));
-    (me[creature::ATTACK_BONUS] + to_hit, me[creature::DAMAGE_BONUS] + damage)
 }
 
 /// Counts an attack toward the limit on one target, and toward the lives of gear.
@@ -62,39 +71,65 @@ pub(super) fn count_attack(
     }
 }
 
+/// `FRILLS` may be false only for a plan that has none. Their tests then cost nothing.
 #[inline(always)]
-pub(super) fn try_quietly(
+pub(super) fn try_quietly<const FRILLS: bool>(
     plan: &Plan,
     cells: &mut [i32],
-    ledger: &mut Ledger,
+    (ledger, damage): (&mut Ledger, &mut [i64]),
     dice: &mut impl Dice,
     (attacker, swing, defender): (usize, &Swing, usize),
 ) -> Rest {
-    let (me, foe) = (*head(cells, attacker), *head(cells, defender));
-    let matchup = matchup(plan, cells, attacker, swing, foe[creature::PROFILE]);
-    if i32::from(matchup.always) | me[creature::CONDITIONS] | foe[creature::CONDITIONS] != 0 {
+    let (me, foe): (&Head, &Head) = (head(cells, attacker), head(cells, defender));
+    let matchup = match FRILLS && swing.varies {
+        true => matchup(plan, cells, attacker, swing, foe[creature::PROFILE]),
+        false => &swing.usual,
+    };
+    if FRILLS && i32::from(matchup.always) | me[creature::CONDITIONS] | foe[creature::CONDITIONS] != 0 {
+        cold_path();
         return Rest::Rules(None);
     }
-    let (to_hit, damage_bonus) = bonuses(cells, attacker, &me, matchup);
-    let needs = foe[creature::AAC] - to_hit - matchup.to_hit;
-    let roll = dice.d20(needs, matchup.telling_rolls & (matchup.busy | matchup.busy >> 32) as u32);
+    let (mut to_hit, mut plus) =
+        (me[creature::ATTACK_BONUS] + matchup.to_hit, me[creature::DAMAGE_BONUS] + matchup.plus);
+    if FRILLS && matchup.weapon_varies {
+        let weapon = &cells[attacker + matchup.item..][..item::COUNT];
+        (to_hit, plus) = (to_hit + weapon[item::BONUS], plus + weapon[item::DAMAGE_BONUS]);
+    }
+    let (needs, hp) = (foe[creature::AAC] - to_hit, foe[creature::HP]);
+    let roll = dice.d20(needs, matchup.telling_rolls & matchup.stirring_rolls());
     let hit = roll >= needs;
-    if matchup.busy != 0 && matchup.busy >> (roll + 32 * i32::from(hit)) & 1 != 0 {
+    let way = (roll + 32 * i32::from(hit)) & 63;
+    if FRILLS && matchup.busy >> way & 1 != 0 {
+        cold_path();
         return Rest::Rules(Some(roll));
     }
-    count_attack(plan, cells, ledger, attacker, matchup, defender);
-    let mut damage = matchup.rolled(dice.damage(matchup.dice, hit) + damage_bonus);
-    if matchup.tally != 0 {
-        let way = if matchup.dealt.is_empty() { 1 } else { 2 + damage as usize };
-        ledger.quiet[matchup.tally + select_unpredictable(hit, way, 0)] += 1;
-        damage = matchup.dealt.get(damage as usize).copied().unwrap_or(damage);
+    let rolled = (dice.damage(matchup.dice, hit) + plus).max(1);
+    let mut dealt = rolled;
+    if FRILLS {
+        count_attack(plan, cells, ledger, attacker, matchup, defender);
+        if matchup.tally != 0 {
+            let way = if matchup.dealt.is_empty() { 1 } else { 2 + rolled as usize };
+            ledger.quiet[matchup.tally + select_unpredictable(hit, way, 0)] += 1;
+            dealt = matchup.dealt.get(rolled as usize).copied().unwrap_or(rolled);
+        }
     }
-    let dealt = select_unpredictable(hit, damage, 0);
-    ledger.entries[me[creature::ENTRY] as usize].dealt += i64::from(dealt);
-    ledger.entries[foe[creature::ENTRY] as usize].taken += i64::from(dealt);
-    cells[defender + creature::HP] = foe[creature::HP] - dealt;
+    let dealt = select_unpredictable(hit, dealt, 0);
+    cells[defender + creature::HP] = hp - dealt;
+    damage[attacker..attacker + HEAD][DEALT] += i64::from(dealt as u32);
+    damage[defender..defender + HEAD][TAKEN] += i64::from(dealt as u32);
+    let followed = FRILLS && matchup.followed >> way & 1 != 0;
     // One who fights on below 1 hit point falls only to fresh damage.
-    if dealt >= foe[creature::HP].max(1) { Rest::Fall(dealt) } else { Rest::Nothing }
+    if dealt < (if FRILLS { hp.max(1) } else { hp }) && !followed {
+        return Rest::Nothing;
+    }
+    let rolled = select_unpredictable(hit, rolled, 0);
+    Rest::Sequel(Blow {
+        roll,
+        needs,
+        rolled,
+        dealt,
+        only_kills: !FRILLS || (matchup.kills_quietly && !followed),
+    })
 }
 
 impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
@@ -106,16 +141,30 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
     ) {
         match rest {
             Rest::Nothing => {}
-            Rest::Fall(dealt) => self.fall(defender, attacker, dealt, cause::DAMAGE),
+            Rest::Sequel(blow) if blow.only_kills => self.die(defender, attacker, cause::DAMAGE),
+            Rest::Sequel(blow) => self.follow_blow(attacker, swing, defender, blow),
             Rest::Rules(roll) => self.attack_with_rules(attacker, swing, defender, roll),
+        }
+    }
+
+    /// Moves the damage of quiet blows into the ledger.
+    #[inline(always)]
+    pub fn book_damage(&mut self) {
+        let layout = self.plan.layout;
+        for (entry, score) in self.plan.entries.iter().zip(&mut self.ledger.entries) {
+            for who in entry.members.clone().map(|index| layout.creature(index)) {
+                let damage = &mut self.damage[who..who + 2];
+                score.dealt += std::mem::take(&mut damage[DEALT]);
+                score.taken += std::mem::take(&mut damage[TAKEN]);
+            }
         }
     }
 
     /// Does what `advance` would, turn after turn, for as long as those in the queue simply attack at random.
     #[inline(always)]
-    pub(super) fn take_plain_turns(&mut self) {
+    pub(super) fn take_plain_turns<const FRILLS: bool>(&mut self) {
         while self.state.turn.swing == 0
-            && let Some((attack, rest)) = self.attack_until_stirred()
+            && let Some((attack, rest)) = self.attack_until_stirred::<FRILLS>()
         {
             self.finish_attack(attack, rest);
             self.wind_up();
@@ -124,39 +173,80 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
 
     /// Stops at an attack that leaves something to do, or else at a turn that is not plain.
     #[inline(always)]
-    fn attack_until_stirred(&mut self) -> Option<((usize, &'p Swing, usize), Rest)> {
-        let (plan, at_once, state) = (self.plan, self.at_once(), &mut self.state);
-        let (cells, queue) = (&mut state.cells[..], &state.queue[..]);
-        let lines = [&state.standing[1][..], &state.standing[0][..]];
-        loop {
-            let actor = usize::try_from(*queue.get(state.cursor)?).ok()?;
-            let me = head(cells, actor);
-            let mut next = plan.profiles[me[creature::PROFILE] as usize].plain_routine;
-            if next == 0
-                || me[creature::CONDITIONS] != 0
-                || !(at_once | (me[creature::STATUS] == status::STANDING))
-            {
-                return None;
-            }
-            state.cursor += 1;
-            let foes = lines[usize::from(me[creature::SIDE] == 2)];
-            while next != 0 && !foes.is_empty() {
-                if plan.attack_limit.is_some() && cells[plan.layout.world + world::CROWDED] != 0 {
-                    state.turn = Turn { actor, swing: next, ..Turn::default() };
-                    return None;
+    fn attack_until_stirred<const FRILLS: bool>(&mut self) -> Option<((usize, &'p Swing, usize), Rest)> {
+        let (plan, State { cells, sides, queue, cursor, turn, .. }) = (self.plan, &mut self.state);
+        let (cells, swings, ranks) = (&mut cells[..], &plan.swings[..], FRILLS && plan.ranks);
+        let damage = &mut self.damage[..cells.len()];
+        let mut waiting = &queue[*cursor..];
+        let stir = 'turns: loop {
+            let Some((_, leader)) = first_of(waiting, cells) else { break None };
+            let side = leader[creature::SIDE];
+            let foes = &mut sides[side as usize & 1];
+            loop {
+                let Some((actor, me)) = first_of(waiting, cells) else { break 'turns None };
+                if me[creature::SIDE] != side {
+                    cold_path();
+                    break;
                 }
-                let swing = &plan.swings[next];
-                next = swing.then;
-                self.dice.attack();
-                let attack = (actor, swing, foes[self.dice.target(foes.len())] as usize);
-                match try_quietly(plan, cells, &mut self.ledger, &mut self.dice, attack) {
-                    Rest::Nothing => {}
-                    rest => {
-                        state.turn = Turn { actor, swing: next, ..Turn::default() };
-                        return Some((attack, rest));
+                let at_a_distance = ranks && me[creature::ENGAGED] == 0;
+                let first = me[creature::PLAIN_SWING + usize::from(at_a_distance)] as u32 as usize;
+                let hindered =
+                    FRILLS && (me[creature::CONDITIONS] != 0 || me[creature::STATUS] != status::STANDING);
+                let at_once = || cells[plan.layout.world + world::SIMULTANEOUS] != 0;
+                let Some(mut swing) = swings.get(first) else { break 'turns None };
+                if hindered && (me[creature::CONDITIONS] != 0 || !at_once()) {
+                    cold_path();
+                    break 'turns None;
+                }
+                waiting = &waiting[1..];
+                if FRILLS && first == 0 {
+                    continue;
+                }
+                let mut number = first;
+                loop {
+                    if FRILLS && plan.attack_limit.is_some() && cells[plan.layout.world + world::CROWDED] != 0
+                    {
+                        *turn = Turn { actor, swing: number, ..Turn::default() };
+                        break 'turns None;
                     }
+                    let reach = if FRILLS && swing.front_only { Reach::Front } else { Reach::All };
+                    if let Some((place, defender)) = foes.pick(reach, &mut self.dice) {
+                        let attack = (actor, swing, defender);
+                        match try_quietly::<FRILLS>(
+                            plan,
+                            cells,
+                            (&mut self.ledger, damage),
+                            &mut self.dice,
+                            attack,
+                        ) {
+                            Rest::Nothing => {}
+                            Rest::Sequel(blow) if blow.only_kills => {
+                                let fallen = head_mut(cells, defender);
+                                fallen[creature::STATUS] = status::DEAD;
+                                foes.leave(defender, fallen, ranks, (!ranks).then_some(place));
+                                self.ledger.count_death(plan, fallen, cause::DAMAGE);
+                            }
+                            rest => {
+                                *turn = Turn { actor, swing: swing.then, ..Turn::default() };
+                                break 'turns Some((attack, rest));
+                            }
+                        }
+                    }
+                    if swing.then == 0 {
+                        break;
+                    }
+                    (number, swing) = (swing.then, &swings[swing.then]);
                 }
             }
-        }
+        };
+        *cursor = queue.len() - waiting.len();
+        stir
     }
+}
+
+/// The first in a queue, with its record. One who was helpless is negative, and so has none.
+#[inline(always)]
+fn first_of<'c>(queue: &[i32], cells: &'c [i32]) -> Option<(usize, &'c Head)> {
+    let who = *queue.first()? as u32 as usize;
+    Some((who, cells.get(who..who + HEAD)?.first_chunk()?))
 }

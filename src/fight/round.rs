@@ -1,6 +1,6 @@
 //! A round: initiative, who acts when, and how a fight ends.
 
-use super::state::Next;
+use super::state::{Next, Side};
 use super::{Dice, Fight, Note, Watcher};
 use crate::lang::Roll;
 use crate::load::{Event, Initiative, MONSTERS, Owner, PARTY, Retreat};
@@ -11,48 +11,49 @@ const D6: Roll = Roll::plain(1, 6);
 
 impl<D: Dice, W: Watcher> Fight<'_, D, W> {
     /// Called when the queue has run out. False once the fight is over.
-    #[inline]
-    pub(super) fn next_phase(&mut self) -> bool {
+    #[inline(always)]
+    pub(super) fn next_phase<const FRILLS: bool>(&mut self) -> bool {
         self.state.queue.clear();
         self.state.cursor = 0;
+        let plain = !FRILLS || self.plan.plain_rounds;
+        if let Next::Side(side) = self.state.next {
+            self.line_up(&[side], Next::RoundEnd, plain);
+            return !FRILLS || self.fault.is_none();
+        }
         *self.world(world::SIMULTANEOUS) = 0;
-        match self.state.next {
-            Next::Side(side) => self.line_up(&[side], Next::RoundEnd),
-            Next::Waiting if !self.state.waiting.is_empty() => self.next_count(),
-            Next::RoundStart | Next::RoundEnd | Next::Waiting | Next::Ending => {
-                if self.state.next == Next::RoundStart || self.end_round() {
-                    self.start_round();
-                }
-            }
-            Next::Retreated => {
-                self.end_fight(if self.state.own[PARTY] > 0 { outcome::RETREAT } else { outcome::LOSS })
-            }
-            Next::Over => {}
+        if !plain && self.state.next == Next::Waiting && !self.state.waiting.is_empty() {
+            self.next_count();
+        } else if !plain && self.state.next == Next::Retreated {
+            self.end_fight(if self.state.sides[PARTY].own > 0 { outcome::RETREAT } else { outcome::LOSS });
+        } else if self.state.next == Next::RoundStart || self.end_round(plain) {
+            self.start_round::<FRILLS>(plain);
         }
         self.state.next != Next::Over && self.fault.is_none()
     }
 
     #[inline(always)]
-    fn start_round(&mut self) {
+    fn start_round<const FRILLS: bool>(&mut self, plain: bool) {
         self.state.next = Next::RoundStart;
         *self.world(world::ROUND) += 1;
         self.note(|| Note::Round);
-        *self.world(world::CROWDED) = 0;
-        for column in &self.plan.round_columns {
-            self.clear(*column);
+        if FRILLS {
+            *self.world(world::CROWDED) = 0;
+            self.plan.round_columns.iter().for_each(|column| self.clear(*column));
         }
-        let plain = self.plan.plain_rounds;
         if !plain && self.prepare_round() {
             return;
         }
         let initiative = self.plan.combat.initiative;
-        let scores = match initiative {
-            Initiative::Side if self.plan.hears(Event::Initiative) => self.dice.both_d6(),
-            Initiative::Side => self.dice.initiative(),
-            Initiative::Simultaneous | Initiative::Individual => [1, 1],
-            Initiative::SideOnce | Initiative::PartyFirst | Initiative::MonstersFirst => {
-                [[2, 1], [1, 2]][self.state.first_side]
+        let scores = if initiative == Initiative::Side {
+            if !plain && self.plan.hears(Event::Initiative) {
+                self.dice.both_d6()
+            } else {
+                self.dice.initiative()
             }
+        } else if matches!(initiative, Initiative::Simultaneous | Initiative::Individual) {
+            [1, 1]
+        } else {
+            [2 - self.state.first_side as i32, 1 + self.state.first_side as i32]
         };
         if initiative != Initiative::Individual {
             self.note(|| Note::Initiative { scores, rolled: initiative == Initiative::Side });
@@ -60,10 +61,10 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
         if !plain && (initiative == Initiative::Individual || self.plan.hears(Event::Initiative)) {
             self.roll_separately(scores);
         } else if scores[PARTY] == scores[MONSTERS] {
-            self.line_up(&[PARTY, MONSTERS], Next::RoundEnd);
+            self.line_up(&[PARTY, MONSTERS], Next::RoundEnd, plain);
         } else {
             let first = usize::from(scores[MONSTERS] > scores[PARTY]);
-            self.line_up(&[first], Next::Side(1 - first));
+            self.line_up(&[first], Next::Side(1 - first), plain);
         }
     }
 
@@ -89,12 +90,12 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
         let surprised = (0..2).find(|side| self.get(layout.side(*side), side::SURPRISED) != 0);
         self.close_ranks();
         self.fire_for_all(Event::RoundStart);
-        for who in self.everyone() {
+        for &who in &self.plan.declarers {
             if self.profile(who).declares && Some(self.side(who)) != surprised {
                 self.declare(who);
             }
         }
-        surprised.inspect(|surprised| self.line_up(&[1 - surprised], Next::RoundEnd)).is_some()
+        surprised.inspect(|surprised| self.line_up(&[1 - surprised], Next::RoundEnd, false)).is_some()
     }
 
     /// Works out who is in melee: the front rank as far as there is room, or the back once the front is gone.
@@ -102,34 +103,39 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
         if !self.plan.ranks {
             return;
         }
-        let room =
-            if *self.world(world::CLOSING) != 0 { 0 } else { self.plan.combat.frontage.unwrap_or(i32::MAX) };
+        let room = if *self.world(world::CLOSING) != 0 {
+            0
+        } else {
+            self.plan.combat.frontage.unwrap_or(i32::MAX) as usize
+        };
         let cells = &mut self.state.cells;
-        for line in &self.state.standing {
+        for Side { standing, front, .. } in &mut self.state.sides {
             let is_back = |cells: &[i32], who: i32| cells[who as usize + creature::BACK_RANK] != 0;
-            let front_holds = line.iter().any(|who| !is_back(cells, *who));
-            let mut room = room;
-            for who in line.iter() {
-                let engaged = i32::from(room > 0 && !(front_holds && is_back(cells, *who)));
-                cells[*who as usize + creature::ENGAGED] = engaged;
-                room -= engaged;
+            let front_holds = standing.iter().any(|who| !is_back(cells, *who));
+            front.clear();
+            for who in standing.iter() {
+                let engaged = (front.len() < room) & !(front_holds & is_back(cells, *who));
+                cells[*who as usize + creature::ENGAGED] = engaged.into();
+                front.push_if(engaged, *who);
             }
         }
     }
 
     #[inline(always)]
-    fn line_up(&mut self, sides: &[usize], next: Next) {
+    fn line_up(&mut self, sides: &[usize], next: Next, plain: bool) {
         for side in sides {
-            self.state.queue.append(&self.state.standing[*side]);
+            self.state.queue.append(&self.state.sides[*side & 1].standing);
         }
         self.state.next = next;
-        self.set_out(sides.len() > 1);
+        self.set_out(sides.len() > 1, plain);
     }
 
     #[inline(always)]
-    fn set_out(&mut self, at_once: bool) {
-        *self.world(world::SIMULTANEOUS) = at_once.into();
-        if !self.plan.plain_rounds {
+    fn set_out(&mut self, at_once: bool, plain: bool) {
+        if at_once {
+            *self.world(world::SIMULTANEOUS) = 1;
+        }
+        if !plain {
             self.close_ranks();
             if at_once {
                 let cells = &self.state.cells;
@@ -170,7 +176,7 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
                 self.state.queue.push(who as i32);
             }
         }
-        self.set_out(sides == [true; 2]);
+        self.set_out(sides == [true; 2], false);
         if !self.state.queue.is_empty() {
             self.note(|| Note::Count { initiative });
         }
@@ -189,19 +195,18 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
     }
 
     /// Says whether another round follows.
-    #[inline]
-    fn end_round(&mut self) -> bool {
-        let plain = self.plan.plain_rounds;
+    #[inline(always)]
+    fn end_round(&mut self, plain: bool) -> bool {
         if !plain {
             self.close_round();
         }
-        if self.state.own[PARTY] == 0 {
+        if self.state.sides[PARTY].own == 0 {
             self.end_fight(outcome::LOSS);
-        } else if self.state.own[MONSTERS] == 0 {
+        } else if self.state.sides[MONSTERS].own == 0 {
             self.end_fight(outcome::WIN);
         } else if !plain && self.would_retreat() {
             self.note(|| Note::Retreats);
-            self.line_up(&[MONSTERS], Next::Retreated);
+            self.line_up(&[MONSTERS], Next::Retreated, false);
             let cells = &self.state.cells;
             self.state.queue.revise(|who| (cells[who as usize + creature::ENGAGED] != 0).then_some(who));
         } else if *self.world(world::ROUND) >= self.plan.combat.max_rounds {
@@ -228,9 +233,9 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
     fn test_morale(&mut self) {
         let record = self.plan.layout.side(MONSTERS);
         let mustered = self.get(record, side::MUSTERED);
-        let lost = mustered - self.state.own[MONSTERS];
+        let lost = mustered - self.state.sides[MONSTERS].own;
         let due = i32::from(lost > 0) + i32::from(lost * 2 >= mustered);
-        while self.get(record, side::TESTED) < due && self.state.own.iter().all(|own| *own > 0) {
+        while self.get(record, side::TESTED) < due && self.state.sides.iter().all(|side| side.own > 0) {
             *self.cell(record, side::TESTED) += 1;
             let mut roll = None;
             for who in self.everyone() {
@@ -259,22 +264,24 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
         match (&self.plan.combat.retreat, &self.plan.retreat) {
             (Some(Retreat::Share(share)), _) => {
                 let mustered = self.get(self.plan.layout.side(PARTY), side::MUSTERED);
-                f64::from(mustered - self.state.own[PARTY]) + 1e-9 >= share * f64::from(mustered)
+                f64::from(mustered - self.state.sides[PARTY].own) + 1e-9 >= share * f64::from(mustered)
             }
             (_, when) => when.as_ref().is_some_and(|when| self.ask(when, 0) != 0),
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn end_fight(&mut self, result: i32) {
         self.state.next = Next::Over;
         *self.world(world::OUTCOME) = result;
         self.note(|| Note::FightEnds);
         let left_behind = result == outcome::LOSS || result == outcome::RETREAT;
-        if left_behind && !self.plan.combat.capture && !self.state.standing[MONSTERS].is_empty() {
+        if left_behind && !self.plan.combat.capture && !self.state.sides[MONSTERS].standing.is_empty() {
             for index in self.plan.listed(PARTY).flat_map(|entry| entry.members.clone()) {
                 let who = self.plan.layout.creature(index);
-                if self.get(who, creature::STATUS) != status::STANDING || self.side(who) != PARTY {
+                if self.is_present(who)
+                    && (self.get(who, creature::STATUS) != status::STANDING || self.side(who) != PARTY)
+                {
                     self.die(who, 0, cause::DEFEAT);
                 }
             }

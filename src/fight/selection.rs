@@ -6,7 +6,7 @@ use super::eval::Frame;
 use super::{Dice, Fight, Watcher};
 use crate::lang::Roll;
 use crate::plan::code::{Group, Order, Selection, Whose};
-use crate::plan::layout::{creature, item, status};
+use crate::plan::layout::{creature, head, item, status};
 
 impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
     /// Leaves the members on top of `picked`, for the caller to take off.
@@ -18,12 +18,13 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
             for index in start..self.picked.len() {
                 let member = self.picked[index].1;
                 frame.variables[selection.it] = member as i32;
-                if selection.filter.as_ref().is_none_or(|filter| self.eval(filter, frame) != 0) {
-                    let key =
-                        if let Order::Rising(key) = &selection.order { self.eval(key, frame) } else { 0 };
-                    self.picked[kept] = (key, member);
-                    kept += 1;
-                }
+                let passes = selection.filter.as_ref().is_none_or(|filter| self.test(filter, frame) != 0);
+                let key = match &selection.order {
+                    Order::Rising(key) if passes => self.eval(key, frame),
+                    _ => 0,
+                };
+                self.picked[kept] = (key, member);
+                kept += usize::from(passes);
             }
             self.picked.truncate(kept);
         }
@@ -60,6 +61,18 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         start..self.picked.len()
     }
 
+    /// For a plain selection.
+    pub(super) fn has_member(&mut self, selection: &'p Selection, frame: &mut Frame<'_>) -> bool {
+        let start = self.picked.len();
+        self.gather(&selection.group, frame);
+        let found = (start..self.picked.len()).any(|index| {
+            frame.variables[selection.it] = self.picked[index].1 as i32;
+            selection.filter.as_ref().is_none_or(|filter| self.test(filter, frame) != 0)
+        });
+        self.picked.truncate(start);
+        found
+    }
+
     fn gather(&mut self, group: &'p Group, frame: &mut Frame<'_>) {
         match group {
             Group::Targets => self.picked.extend(self.targets.iter().map(|target| (0, *target))),
@@ -78,22 +91,17 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
                 };
                 if !fallen_too {
                     let sides = side.map_or(0..2, |side| side..side + 1);
-                    return self.picked.extend(
-                        self.state.standing[sides]
-                            .iter()
-                            .flat_map(|line| line.iter())
-                            .map(|who| (0, *who as usize)),
-                    );
+                    for side in &self.state.sides[sides] {
+                        self.picked.extend(side.standing.iter().map(|who| (0, *who as usize)));
+                    }
+                    return;
                 }
+                // `all_party` is the party as listed, whoever has been charmed or summoned.
+                let column = if let Whose::Side(_) = whose { creature::HOME } else { creature::SIDE };
+                let (cells, wanted) = (&self.state.cells, side.map_or(-1, |side| side as i32 + 1));
                 for who in self.everyone() {
-                    // `all_party` is the party as listed, whoever has been charmed or summoned.
-                    let profile = self.profile(who);
-                    let belongs = if let Whose::Side(side) = whose {
-                        profile.side == *side && !profile.summoned
-                    } else {
-                        Some(self.side(who)) == side
-                    };
-                    if belongs && self.get(who, creature::STATUS) != status::ABSENT {
+                    let record = head(cells, who);
+                    if record[column] == wanted && record[creature::STATUS] != status::ABSENT {
                         self.picked.push((0, who));
                     }
                 }

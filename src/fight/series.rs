@@ -47,7 +47,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
             Encounters::Table { .. } => self.ask(&series.draws, 0) as usize,
         };
         for fight in 0..fights {
-            if self.state.own[PARTY] == 0 || self.fault.is_some() {
+            if self.state.sides[PARTY].own == 0 || self.fault.is_some() {
                 break;
             }
             self.dice.begin(first_part + 1 + fight as u64);
@@ -81,7 +81,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
     fn encounter(&mut self, entries: &[usize]) -> i32 {
         let first_monster = self.plan.listed(PARTY).count();
         entries.iter().for_each(|entry| self.muster(&self.plan.entries[first_monster + entry]));
-        if self.state.own[MONSTERS] == 0 {
+        if self.state.sides[MONSTERS].own == 0 {
             return outcome::UNDECIDED;
         }
         self.party().for_each(|who| self.overlay(who, -1));
@@ -170,8 +170,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         let (plan, layout) = (self.plan, self.plan.layout);
         let others = layout.creature(self.party().count())..layout.world;
         self.state.cells[others.clone()].copy_from_slice(&plan.start[others]);
-        self.state.standing.iter_mut().for_each(|line| line.clear());
-        self.state.own = [0; 2];
+        self.state.sides.iter_mut().for_each(|side| side.clear());
         for side in [PARTY, MONSTERS] {
             self.state.cells[layout.side(side)..][..side::COUNT].fill(0);
         }

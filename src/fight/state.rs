@@ -1,16 +1,15 @@
 //! All that decides how a fight goes on. It can be copied, compared and hashed.
 
+use super::Dice;
 use super::line::Line;
 use crate::plan::Plan;
+use crate::plan::layout::{Head, creature};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct State {
     /// Every record, as `plan::layout` describes.
     pub cells: Vec<i32>,
-    /// Who stands on each side, in file order.
-    pub standing: [Line; 2],
-    /// How many of those are the side's own, and neither summoned nor won over.
-    pub own: [i32; 2],
+    pub sides: [Side; 2],
     /// Those who act now, in order. One who was helpless when all set out at once is negative.
     pub queue: Line,
     /// How many of the queue have begun their turn.
@@ -22,6 +21,23 @@ pub(crate) struct State {
     /// Under `side-once`, who won the toss.
     pub first_side: usize,
     pub turn: Turn,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Side {
+    /// Those who stand, in file order.
+    pub standing: Line,
+    /// Those of them who are in melee. It is kept only where there are ranks.
+    pub front: Line,
+    /// How many who stand are the side's own, and neither summoned nor won over.
+    pub own: i32,
+}
+
+/// Whom an attack can be aimed at.
+#[derive(Clone, Copy)]
+pub(super) enum Reach {
+    All,
+    Front,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -54,6 +70,59 @@ pub(crate) struct Turn {
 impl State {
     pub(super) fn new(plan: &Plan) -> Self {
         let line = || Line::with_room(plan.creatures());
-        Self { cells: plan.start.clone(), standing: [line(), line()], queue: line(), ..Self::default() }
+        let side = || Side { standing: line(), front: line(), own: 0 };
+        Self { cells: plan.start.clone(), sides: [side(), side()], queue: line(), ..Self::default() }
+    }
+}
+
+impl Side {
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        self.standing.clear();
+        self.front.clear();
+        self.own = 0;
+    }
+
+    #[inline(always)]
+    pub fn join(&mut self, who: usize, record: &Head, ranks: bool) {
+        self.own += i32::from(record[creature::HOME] == record[creature::SIDE]);
+        self.standing.insert(who as i32);
+        if ranks && record[creature::ENGAGED] != 0 {
+            self.front.insert(who as i32);
+        }
+    }
+
+    /// `place` is where it stands in line, if that is known.
+    #[inline(always)]
+    pub(super) fn leave(&mut self, who: usize, record: &Head, ranks: bool, place: Option<usize>) {
+        self.own -= i32::from(record[creature::HOME] == record[creature::SIDE]);
+        match place {
+            Some(place) => self.standing.remove_at(place),
+            None => self.standing.remove(who as i32),
+        }
+        if ranks && record[creature::ENGAGED] != 0 {
+            self.front.remove(who as i32);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn within(&self, reach: Reach) -> &Line {
+        match reach {
+            Reach::All => &self.standing,
+            Reach::Front => &self.front,
+        }
+    }
+
+    /// Begins an attack on one of those within reach, at random. Gives its place in line and its record.
+    #[inline(always)]
+    pub(super) fn pick(&self, reach: Reach, dice: &mut impl Dice) -> Option<(usize, usize)> {
+        let line = self.within(reach);
+        if line.is_empty() {
+            std::hint::cold_path();
+            return None;
+        }
+        dice.attack();
+        let place = dice.target(line.len());
+        Some((place, line.at(place)))
     }
 }

@@ -22,7 +22,9 @@ impl Watcher for Referee<'_> {
         let is_dead = |who: &usize| cells[who + creature::STATUS] == status::DEAD;
         match note {
             Note::Round | Note::FightBegins | Note::FightEnds => {
-                assert!(everyone.clone().all(|who| cells[who + creature::HP] <= cells[who + creature::MAX_HP]));
+                assert!(
+                    everyone.clone().all(|who| cells[who + creature::HP] <= cells[who + creature::MAX_HP])
+                );
                 self.dead = everyone.filter(is_dead).collect();
             }
             Note::Aims { attacker: who, .. } | Note::Acts { who, .. } | Note::Declares { who, .. } => {
@@ -42,7 +44,8 @@ fn run<W: Watcher>(plan: &Plan, fight: &mut Fight<'_, Random, W>, trial: u64) ->
     let mut measures = Vec::new();
     measure(plan, fight, |value| measures.push(value));
     assert!(fight.fault.is_none() && fight.ledger.trial.outcome != outcome::UNDECIDED);
-    let lives: Vec<_> = fight.ledger.creatures.iter().map(|record| record.lives).collect();
+    let lives: Vec<_> =
+        fight.ledger.creatures.iter().map(|record| [0, 1, 2, 3].map(|it| record.life(it))).collect();
     format!("{measures:?} {:?} {lives:?}", fight.ledger.entries)
 }
 
@@ -114,7 +117,12 @@ fn every_monster_fights_parties_of_levels_1_5_and_10_by_the_rules() {
         ));
         prepared.plans.cells.iter().for_each(|plan| assert_a_batch_is_its_replays(plan, 10, &entry.key));
         for cell in prepared.tally(0..10, Control::NONE).unwrap().cells {
-            assert_eq!(cell.measures[..4].iter().map(|outcome| outcome.sum).sum::<i128>(), 10, "{}", entry.key);
+            assert_eq!(
+                cell.measures[..4].iter().map(|outcome| outcome.sum).sum::<i128>(),
+                10,
+                "{}",
+                entry.key
+            );
         }
     }
 }

@@ -11,10 +11,12 @@ use crate::plan::{Action, Tactic};
 
 impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
     /// Makes one attack, takes one action or moves on to those who act next. False once the fight is over.
-    #[inline(always)]
+    #[inline(never)]
     pub fn advance(&mut self) -> bool {
         if self.state.turn.swing == 0 {
-            let Some(&queued) = self.state.queue.get(self.state.cursor) else { return self.next_phase() };
+            let Some(&queued) = self.state.queue.get(self.state.cursor) else {
+                return self.next_phase::<true>();
+            };
             self.state.cursor += 1;
             let actor = queued.unsigned_abs() as usize;
             self.state.turn = Turn { actor, ..Turn::default() };
@@ -27,7 +29,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         true
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn swing(&mut self) {
         let turn = &mut self.state.turn;
         let (actor, swing) = (turn.actor, &self.plan.swings[turn.swing]);

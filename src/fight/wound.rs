@@ -5,7 +5,7 @@ use super::ledger::{Record, Score};
 use super::{Dice, Fight, Note, Watcher};
 use crate::load::Event;
 use crate::plan::code::{Program, var};
-use crate::plan::layout::{creature, status};
+use crate::plan::layout::{creature, head, status};
 
 impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
     #[inline(always)]
@@ -42,8 +42,17 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         if self.plan.combat.drill {
             return;
         }
+        *self.cell(who, creature::HP) -= amount;
+        self.suffer(wounded, variables, cause);
+    }
+
+    /// What follows once the damage in `variables` has been taken off.
+    #[inline(always)]
+    pub(super) fn suffer(&mut self, wounded: &'p Program, variables: &mut Variables, cause: usize) {
+        let (attacker, who, amount) =
+            (variables[var::ATTACKER] as usize, variables[var::DEFENDER] as usize, variables[var::VALUE]);
         let hp = self.cell(who, creature::HP);
-        *hp = (*hp - amount).max(-crate::limits::NUMBER);
+        *hp = (*hp).max(-crate::limits::NUMBER);
         self.note(|| Note::Wound { who, amount });
         self.run(wounded, variables);
         if self.get(who, creature::HP) <= 0 {
@@ -75,9 +84,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
     pub(super) fn die(&mut self, who: usize, killer: usize, cause: usize) {
         if self.is_present(who) {
             self.set_status(who, status::DEAD, cause);
-            let entry = self.get(who, creature::ENTRY) as usize;
-            self.ledger.entries[entry].deaths += 1;
-            self.ledger.causes[entry * self.plan.symbols.causes.len() + cause] += 1;
+            self.ledger.count_death(self.plan, head(&self.state.cells, who), cause);
             self.fire(Event::Death, who, killer, 0);
             if killer != 0 && killer != who {
                 self.fire(Event::Kill, killer, who, 0);
@@ -121,7 +128,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
             self.join_line(who);
         }
         if (new == status::OUT || new == status::UNCONSCIOUS)
-            && !std::mem::replace(&mut self.record(who).knocked_out, true)
+            && std::mem::replace(self.cell(who, creature::KNOCKED_OUT), 1) == 0
         {
             self.score(who).knockouts += 1;
         }
@@ -142,23 +149,15 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         self.note(|| Note::SwitchesSides { who });
     }
 
-    #[inline(always)]
-    fn is_own(&self, who: usize) -> bool {
-        let profile = self.profile(who);
-        !profile.summoned && profile.side == self.side(who)
-    }
-
     #[inline]
     pub(super) fn join_line(&mut self, who: usize) {
         let side = self.side(who);
-        self.state.own[side] += i32::from(self.is_own(who));
-        self.state.standing[side].insert(who as i32);
+        self.state.sides[side].join(who, head(&self.state.cells, who), self.plan.ranks);
     }
 
     #[inline(always)]
     fn leave_line(&mut self, who: usize) {
         let side = self.side(who);
-        self.state.own[side] -= i32::from(self.is_own(who));
-        self.state.standing[side].remove(who as i32);
+        self.state.sides[side].leave(who, head(&self.state.cells, who), self.plan.ranks, None);
     }
 }

@@ -74,7 +74,7 @@ proptest! {
         let line = order.iter().map(|index| fields[*index].as_str()).collect::<Vec<_>>().join(between);
         let table = import::stat_line(&node(&format!("Beast: {line}")), None, &|_| false).unwrap().table;
         let figures = ["hd", "aac", "save"].map(|key| table.get(key).and_then(Node::as_int));
-        prop_assert_eq!(figures, [hit_dice, 19 - armor_class, save].map(Some));
+        prop_assert_eq!(figures, [hit_dice, 19 - armor_class, save].map(|figure| Some(i64::from(figure))));
         let attack = table.get("attacks").unwrap().one_or_many()[0].table().unwrap();
         let damage = Formula::read(attack.get("damage").unwrap()).unwrap();
         prop_assert_eq!((damage.min, damage.max), (low, Some(low + spread)));

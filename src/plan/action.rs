@@ -279,10 +279,9 @@ impl<'a> Repertoire<'a> {
             ..tactic(&Line { action: Some(*action), filter: None, when: None })
         };
         let possible = |tactic: &Tactic| {
-            [&tactic.requires, &tactic.when]
-                .into_iter()
-                .flatten()
-                .all(|question| question.expr != Expr::Const(0))
+            let tests = [&tactic.requires, &tactic.when].into_iter().flatten().map(|question| &question.expr);
+            let filter = tactic.targets.as_ref().and_then(|(eligible, _)| eligible.filter.as_ref());
+            tests.chain(filter).all(|test| *test != Expr::Const(0))
         };
         (
             self.tactics.iter().map(tactic).filter(possible).collect(),

@@ -55,6 +55,8 @@ impl Blanks {
             fill(record, Owner::Creature, symbols, &who.counters, stat);
             record[creature::PROFILE] = profile;
             record[creature::SIDE] = part.side as i32 + 1;
+            let summoned = who.tags.iter().any(|tag| tag == "summoned");
+            record[creature::HOME] = if summoned { 0 } else { record[creature::SIDE] };
             record[creature::ENGAGED] = 1;
             record[creature::LIFESPAN] = -1;
             record[creature::WEAPON] =

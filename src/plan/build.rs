@@ -5,17 +5,18 @@ use super::blank::{Blanks, Creation};
 use super::cast::{Cast, Part, Rulebook};
 use super::code::{Expr, Question, var};
 use super::fold::{Blow, Facts, Folder, Known};
-use super::layout::{Column, HEAD, creature};
+use super::layout::{Column, creature};
 use super::lower::{Context, Lowerer};
 use super::matchup::{Arm, Arms, Tables};
 use super::symbols::{Holds, Symbols, Threat, stream};
+use super::tighten::Tightener;
 use super::{Exposure, HitPoints, Plan, Profile, SeriesPlan};
 use crate::input::{Entry, Result};
 use crate::lang::Roll;
 use crate::lang::ast::{self, Op};
 use crate::load::{
-    ABILITIES, Attack, Bearer, Cell, Encounters, Event, Formula, Initiative, Lasts, Owner, Retreat, Role,
-    SAVE_KINDS, Series, Targeting,
+    ABILITIES, Attack, Bearer, Encounters, Event, Formula, Lasts, Owner, Retreat, Role, SAVE_KINDS, Series,
+    Targeting,
 };
 
 /// A profile's own expressions, lowered before the layout is fixed.
@@ -66,23 +67,30 @@ pub(super) fn build(mut context: Context<'_>, metrics: &[(Entry, ast::Expr)]) ->
     let ranks = behind || combat.frontage.is_some() || combat.missile_rounds > 0;
 
     let facts = blanks.facts(&symbols);
-    let mut tables = Tables::new(&cast, facts, combat, unarmed);
     let mut profiles = vec![Profile { programs: vec![Vec::new(); Event::ALL.len()], ..Profile::default() }];
-    let mut uses = Vec::new();
+    // What goes into the blanks once nothing is being folded against them.
+    let mut late = Vec::new();
     for ((index, draft), creation) in (1..).zip(&drafts).zip(creations) {
-        let (mut profile, fixed_uses) = draft.profile(&cast, index, creation, facts);
-        uses.extend(fixed_uses.into_iter().map(|(column, number)| (index * layout.stride + column, number)));
-        profile.routines = tables.routines(index, &draft.arms, ranks);
-        profile.rule_swings = rule_arms.iter().map(|arm| tables.single(index, arm)).collect();
-        let at_random = tables.swings[profile.routines[0]].targeting == Targeting::Random;
-        if at_random
-            && !ranks
-            && profile.tactics.is_empty()
-            && profile.programs[Event::Turn as usize].is_empty()
-        {
-            profile.plain_routine = profile.routines[0];
-        }
+        let (mut profile, uses) = draft.profile(&cast, index, creation, facts);
+        late.extend(uses.into_iter().map(|(column, number)| (index * layout.stride + column, number)));
+        Tightener::new(facts).profile(&mut profile);
         profiles.push(profile);
+    }
+    let mut tables = Tables::new(&cast, &profiles, ranks, facts, combat, unarmed);
+    let swings_of = |index: usize| {
+        let draft = &drafts[index - 1];
+        (tables.routines(index, &draft.arms), rule_arms.iter().map(|arm| tables.single(index, arm)).collect())
+    };
+    let routines: Vec<_> = (1..=drafts.len()).map(swings_of).collect();
+    let (swings, matchups, quiet_changes) = (tables.swings, tables.matchups, tables.quiet_changes);
+    for ((index, profile), routines) in profiles.iter_mut().enumerate().skip(1).zip(routines) {
+        (profile.routines, profile.rule_swings) = routines;
+        let plain = profile.tactics.is_empty() && profile.programs[Event::Turn as usize].is_empty();
+        for (column, first) in [creature::PLAIN_SWING, creature::PLAIN_SHOT].into_iter().zip(profile.routines)
+        {
+            let plain = plain && swings[first].targeting == Targeting::Random;
+            late.push((index * layout.stride + column, if plain { first as i32 } else { -1 }));
+        }
     }
     let exposures = symbols.threats.iter().map(|threat| exposures(threat, &cast, facts)).collect();
     let no_blow = Blow::default();
@@ -97,13 +105,12 @@ pub(super) fn build(mut context: Context<'_>, metrics: &[(Entry, ast::Expr)]) ->
     let (metrics, retreat, expiries) =
         (metrics.iter().map(fold).collect(), retreat.as_ref().map(fold), expiries.collect::<Vec<_>>());
     let series = series.map(|series| SeriesPlan { turn_back: series.turn_back.as_ref().map(fold), ..series });
-    let (swings, matchups, quiet_changes) = (tables.swings, tables.matchups, tables.quiet_changes);
     symbols
         .conditions
         .iter_mut()
         .zip(expiries)
         .for_each(|(condition, program)| condition.on_expire = program);
-    uses.into_iter().for_each(|(at, number)| blanks.cells[at] = number);
+    late.into_iter().for_each(|(at, number)| blanks.cells[at] = number);
 
     let heard =
         |event: &&Event| profiles.iter().any(|profile| !profile.programs[**event as usize].is_empty());
@@ -128,11 +135,12 @@ pub(super) fn build(mut context: Context<'_>, metrics: &[(Entry, ast::Expr)]) ->
         ranks,
         attack_limit: None,
         plain_rounds: false,
-        only_heads_vary: false,
+        frills: false,
+        declarers: Vec::new(),
         retreat,
         metrics,
     };
-    plan.finish(cell);
+    plan.finish();
     Ok((plan, rates))
 }
 
@@ -277,6 +285,7 @@ impl<'a> Draft<'a> {
             side: part.side,
             summoned: part.who.tags.iter().any(|tag| tag == "summoned"),
             caster: part.who.tags.iter().any(|tag| tag == "caster"),
+            has_gear: part.gear().next().is_some(),
             gear,
             changed_by: creation.changed_by,
             plain_arrival: abilities.is_empty()
@@ -311,55 +320,10 @@ fn exposures(threat: &Threat, cast: &Cast<'_>, facts: Facts<'_>) -> Vec<Exposure
         let program = |event| cast.program(&[(event, profile)], None, folder.clone());
         let [affected, save, damage, wounded] =
             [Event::Affected, Event::Save, Event::Damage, Event::Wounded].map(program);
-        Exposure { affected, save, damage, wounded, save_shift: part.who.save_shifts[save_kind] }
+        let mut exposure =
+            Exposure { affected, save, damage, wounded, save_shift: part.who.save_shifts[save_kind] };
+        Tightener::new(facts).exposure(&mut exposure);
+        exposure
     };
     [Exposure::default()].into_iter().chain((1..).zip(&cast.parts).map(exposure)).collect()
-}
-
-impl Plan {
-    /// Lays out the starting state, and finds the steps of the procedure that this cell can skip.
-    fn finish(&mut self, cell: &Cell) {
-        let layout = self.layout;
-        self.start = vec![0; layout.side(2)];
-        for (position, entry) in self.entries.iter().enumerate() {
-            for index in entry.members.clone() {
-                let record = &mut self.start[layout.creature(index)..][..layout.stride];
-                record.copy_from_slice(&self.blanks[entry.profile * layout.stride..][..layout.stride]);
-                record[creature::INDEX] = index as i32 + 1;
-                record[creature::ENTRY] = position as i32;
-            }
-        }
-        self.attack_limit = cell.combat.attacks_per_target;
-        if self.attack_limit.is_some() {
-            self.round_columns.push(Column::creature(creature::ATTACKED));
-        }
-        for swing in &mut self.swings {
-            swing.open = swing.targeting == Targeting::Random && (swing.missile || !self.ranks);
-        }
-        // Only spells, summonings and a series touch these.
-        let untouched =
-            [creature::DECLARED, creature::SUMMONER, creature::LIFESPAN, creature::XP].map(Column::creature);
-        let is_head = |column: &Column| column.owner == Owner::Creature && column.index < HEAD;
-        self.only_heads_vary = self.series.is_none()
-            && self
-                .profiles
-                .iter()
-                .all(|profile| !profile.summoned && profile.plain_arrival && profile.actions.is_empty())
-            && self.symbols.stored.iter().all(is_head)
-            && self.varying.iter().all(|column| is_head(column) || untouched.contains(column));
-        let combat = &self.combat;
-        self.plain_rounds = ![Event::FightStart, Event::RoundStart, Event::RoundEnd, Event::Initiative]
-            .iter()
-            .any(|event| self.hears(*event))
-            && !self.ranks
-            && !combat.morale
-            && !combat.surprise
-            && combat.retreat.is_none()
-            && combat.initiative != Initiative::Individual
-            && self.symbols.conditions.is_empty()
-            && !self
-                .profiles
-                .iter()
-                .any(|profile| profile.declares || profile.summoned || !profile.precast.is_empty());
-    }
 }

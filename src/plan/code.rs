@@ -31,10 +31,28 @@ pub(crate) mod var {
     pub const COUNT: usize = 32;
 }
 
+// A plain tag is quicker to read than one packed into a field's spare values.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[repr(u8)]
 pub(crate) enum Expr {
     Const(i32),
     Var(usize),
+    /// The cell so far past the record in a variable. This and the next five come only from `tighten`.
+    Cell(usize, usize),
+    /// Whether a number is `low` or up to `span` more, counting on from the highest number to the lowest.
+    Within {
+        of: Box<Expr>,
+        low: i32,
+        span: u32,
+    },
+    /// The record so far past the one in a variable.
+    Offset(usize, usize),
+    /// A number for each profile, for the creature in a variable.
+    ByProfile(usize, Box<[i32]>),
+    /// The last, if none before it is 0.
+    All(Vec<Expr>),
+    /// Whether a plain selection has a member.
+    Any(Box<Selection>),
     Field(Box<Expr>, Column),
     World(usize),
     /// The item in one of a creature's slots.
@@ -128,6 +146,7 @@ pub(crate) struct Statement {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[repr(u8)]
 pub(crate) enum Step {
     Let(usize, Expr),
     Set(usize, Expr),
@@ -205,7 +224,7 @@ pub(crate) struct Handler {
     pub source: Option<usize>,
     /// Damage cannot be left below 0.
     pub floors: bool,
-    /// A bit for each of its own variables that is assigned after its `let`.
+    /// A bit for each variable that it assigns, other than by `let`.
     pub reassigned: u32,
     pub body: Vec<Statement>,
 }
@@ -271,11 +290,15 @@ impl Expr {
         match self {
             Self::Const(_)
             | Self::Var(_)
+            | Self::Cell(..)
+            | Self::Offset(..)
+            | Self::ByProfile(..)
             | Self::World(_)
             | Self::Roll(_)
             | Self::Tagged(_)
             | Self::Fact(_) => {}
             Self::Field(inner, _)
+            | Self::Within { of: inner, .. }
             | Self::Gear(inner, _)
             | Self::InHand(inner)
             | Self::BearerOf(inner)
@@ -290,15 +313,42 @@ impl Expr {
                 b.walk(visit);
             }
             Self::If(parts) => parts.iter().for_each(|part| part.walk(visit)),
+            Self::All(parts) => parts.iter().for_each(|part| part.walk(visit)),
             Self::Switch(index, rows) => {
                 index.walk(visit);
                 rows.iter().for_each(|(_, _, row)| row.walk(visit));
             }
-            Self::Count(selection) | Self::First(selection) => selection.walk(visit),
+            Self::Count(selection) | Self::First(selection) | Self::Any(selection) => selection.walk(visit),
             Self::Total(selection, each) => {
                 selection.walk(visit);
                 each.walk(visit);
             }
+        }
+    }
+
+    /// Calls `visit` on the expressions directly within this one, but for those of a selection.
+    pub fn parts_mut(&mut self, visit: &mut impl FnMut(&mut Expr)) {
+        match self {
+            Self::Field(inner, _)
+            | Self::Gear(inner, _)
+            | Self::InHand(inner)
+            | Self::BearerOf(inner)
+            | Self::SideOf(inner)
+            | Self::Is(inner, _)
+            | Self::Has(inner, _)
+            | Self::Spend(inner) => visit(inner),
+            Self::Binary(_, a, b)
+            | Self::Dice { count: a, sides: b, .. }
+            | Self::Saves { who: a, bonus: b, .. } => {
+                visit(a);
+                visit(b);
+            }
+            Self::If(parts) => parts.iter_mut().for_each(visit),
+            Self::Switch(index, rows) => {
+                visit(index);
+                rows.iter_mut().for_each(|(_, _, row)| visit(row));
+            }
+            _ => {}
         }
     }
 
@@ -323,6 +373,12 @@ impl Expr {
 }
 
 impl Selection {
+    /// It is a group with at most a filter, which throws no dice.
+    pub fn is_plain(&self) -> bool {
+        (&self.order, &self.limit, &self.budget) == (&Order::Listed, &None, &None)
+            && self.filter.as_ref().is_none_or(Expr::is_pure)
+    }
+
     pub fn walk(&self, visit: &mut impl FnMut(&Expr)) {
         let bearer = if let Group::Gear(bearer) = &self.group { Some(bearer) } else { None };
         let key = if let Order::Rising(key) = &self.order { Some(key) } else { None };

@@ -291,6 +291,12 @@ impl<'a> Folder<'a> {
     pub fn expr(&mut self, expr: &Expr) -> Expr {
         match expr {
             Expr::Const(_) | Expr::World(_) | Expr::Roll(_) => expr.clone(),
+            Expr::Cell(..)
+            | Expr::Within { .. }
+            | Expr::Offset(..)
+            | Expr::ByProfile(..)
+            | Expr::All(_)
+            | Expr::Any(_) => expr.clone(),
             Expr::Var(slot) => {
                 if let Known::Value(value) = self.known[*slot] {
                     Expr::Const(value)

@@ -18,9 +18,11 @@ macro_rules! columns {
 }
 
 // SIDE, INDEX and DECLARED (a tactic) count from 1. CASTING is -1 once the spell is spoiled.
-// WEAPON is the offset of the weapon in hand.
-columns!(creature: PROFILE HP AAC ATTACK_BONUS DAMAGE_BONUS STATUS CONDITIONS ENTRY SIDE MAX_HP INDEX
-    HELPLESS ENGAGED ATTACKED TARGET CASTING DECLARED WEAPON SUMMONER LIFESPAN SAVE MORALE BACK_RANK HD LEVEL MOVE XP);
+// WEAPON is the offset of the weapon in hand. HOME is the side whose own it is, or 0 if it was summoned.
+// PLAIN_SWING and PLAIN_SHOT are its first swing in melee and at a distance, if its turn is always its routine at
+// random foes and nothing else; otherwise -1.
+columns!(creature: PROFILE HP AAC ATTACK_BONUS DAMAGE_BONUS STATUS CONDITIONS ENTRY SIDE HOME PLAIN_SWING
+    PLAIN_SHOT ENGAGED MAX_HP INDEX ATTACKED HELPLESS TARGET CASTING DECLARED WEAPON SUMMONER LIFESPAN SAVE MORALE BACK_RANK HD LEVEL MOVE XP KNOCKED_OUT);
 columns!(item: KIND INTACT BONUS DAMAGE_BONUS);
 // MUSTERED is how many began the fight; TESTED is how many morale tests it has passed.
 columns!(side: SURPRISED MUSTERED TESTED);
@@ -33,7 +35,12 @@ pub(crate) type Head = [i32; HEAD];
 
 #[inline(always)]
 pub(crate) fn head(cells: &[i32], who: usize) -> &Head {
-    cells[who..who + HEAD].first_chunk().unwrap_or(&[0; HEAD])
+    cells[who..who + HEAD].try_into().expect("the range is as long as a head")
+}
+
+#[inline(always)]
+pub(crate) fn head_mut(cells: &mut [i32], who: usize) -> &mut Head {
+    (&mut cells[who..who + HEAD]).try_into().expect("the range is as long as a head")
 }
 
 pub(crate) mod status {

@@ -1,12 +1,14 @@
 //! Attack tables: each attack against each profile, with the rolls on which no rule needs to run.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::cast::{Cast, slot_of};
 use super::code::{Expr, Program, var, walk_exprs};
 use super::fold::{Blow, Facts, Folder, Known};
 use super::layout::{Column, creature, item, slot};
-use super::{AttackRules, Matchup, Swing};
+use super::tighten::Tightener;
+use super::{AttackRules, Matchup, Profile, Swing};
 use crate::lang::Roll;
 use crate::load::{Attack, Bearer, Combat, Event, Targeting};
 
@@ -34,18 +36,38 @@ pub(super) struct Tables<'a> {
     pub swings: Vec<Swing>,
     pub matchups: Vec<Matchup>,
     pub quiet_changes: Vec<Vec<usize>>,
+    /// Where in `quiet_changes` each set of them starts.
+    tallies: HashMap<Vec<Vec<usize>>, usize>,
     cast: &'a Cast<'a>,
+    profiles: &'a [Profile],
+    /// Someone can be out of melee.
+    ranks: bool,
     facts: Facts<'a>,
     combat: &'a Combat,
     unarmed: Arm<'a>,
 }
 
 impl Matchup {
+    /// Forgets rules that wait only for what cannot happen, such as a miss on a 20. `gap` is the defender's armour
+    /// class less the attacker's bonus, if neither can change.
+    fn drop_impossible_rolls(&mut self, gap: Option<i32>) {
+        let ways = |roll: i32| match gap.map(|gap| roll + self.to_hit >= gap) {
+            Some(hit) => 1 << (roll + 32 * i32::from(hit)),
+            None => 1 << roll | 1 << (roll + 32),
+        };
+        let possible: u64 = (1..=20).map(ways).sum();
+        for mask in [&mut self.busy, &mut self.followed].into_iter().filter(|mask| **mask & possible == 0) {
+            *mask = 0;
+        }
+    }
+
     fn none() -> Self {
         let (dice, dealt) = (Roll::plain(0, 1), Box::default());
         Self {
             busy: !0,
-            weapon_bonuses: None,
+            followed: 0,
+            kills_quietly: false,
+            weapon_varies: false,
             telling_rolls: 0,
             always: true,
             item: 0,
@@ -54,7 +76,6 @@ impl Matchup {
             to_hit: 0,
             dice,
             plus: 0,
-            least: 0,
             dealt,
             tally: 0,
             fallback: 0,
@@ -64,9 +85,26 @@ impl Matchup {
 }
 
 impl<'a> Tables<'a> {
-    pub fn new(cast: &'a Cast<'a>, facts: Facts<'a>, combat: &'a Combat, unarmed: Arm<'a>) -> Self {
-        let none = Swing { row: 0, then: 0, targeting: Targeting::Random, missile: false, open: false };
+    pub fn new(
+        cast: &'a Cast<'a>,
+        profiles: &'a [Profile],
+        ranks: bool,
+        facts: Facts<'a>,
+        combat: &'a Combat,
+        unarmed: Arm<'a>,
+    ) -> Self {
+        let none = Swing {
+            row: 0,
+            then: 0,
+            targeting: Targeting::Random,
+            front_only: false,
+            varies: false,
+            usual: Matchup::none(),
+        };
         Self {
+            tallies: HashMap::new(),
+            profiles,
+            ranks,
             swings: vec![none],
             matchups: vec![Matchup::none()],
             quiet_changes: vec![Vec::new()],
@@ -77,8 +115,8 @@ impl<'a> Tables<'a> {
         }
     }
 
-    /// A profile's first swing in melee and at a distance. `distance` is whether the second can be needed.
-    pub fn routines(&mut self, profile: usize, arms: &Arms<'a>, distance: bool) -> [usize; 2] {
+    /// A profile's first swing in melee and at a distance.
+    pub fn routines(&mut self, profile: usize, arms: &Arms<'a>) -> [usize; 2] {
         let (missiles, melee): (Vec<_>, Vec<_>) =
             arms.weapons.iter().cloned().partition(|arm| arm.attack.is("missile"));
         let mut rows = self.weapon_rows(profile, if melee.is_empty() { &missiles } else { &melee }, true);
@@ -91,7 +129,7 @@ impl<'a> Tables<'a> {
         };
         rows.extend(natural(self, &|attack| !attack.is("distant")));
         let close = self.chain(profile, &rows);
-        if !distance {
+        if !self.ranks {
             return [close, 0];
         }
         let mut rows = self.weapon_rows(profile, &missiles, false);
@@ -127,8 +165,8 @@ impl<'a> Tables<'a> {
         let (row, parts) = (self.matchups.len(), &self.cast.parts);
         self.matchups.resize(row + 1 + parts.len(), Matchup::none());
         let ruins = self.facts.symbols.ruins;
-        for (foe, part) in (1..).zip(parts) {
-            if part.side == parts[profile - 1].side && !self.facts.symbols.crosses_sides {
+        for foe in 1..=parts.len() {
+            if !self.can_meet(profile, foe) {
                 continue;
             }
             let mut ranked: Vec<_> =
@@ -159,12 +197,27 @@ impl<'a> Tables<'a> {
         (row, choices.iter().all(|arm| arm.attack.is("missile") || arm.attack.is("distant")))
     }
 
+    fn can_meet(&self, profile: usize, foe: usize) -> bool {
+        self.cast.parts[foe - 1].side != self.cast.parts[profile - 1].side || self.facts.symbols.crosses_sides
+    }
+
     fn chain(&mut self, profile: usize, rows: &[(usize, bool)]) -> usize {
         let first = self.swings.len();
         let targeting = self.cast.parts[profile - 1].who.targeting.unwrap_or(self.combat.targeting);
         for (index, (row, missile)) in rows.iter().copied().enumerate() {
             let then = if index + 1 < rows.len() { first + index + 1 } else { 0 };
-            self.swings.push(Swing { row, then, targeting, missile, open: false });
+            let foes = (1..=self.cast.parts.len()).filter(|foe| self.can_meet(profile, *foe));
+            let mut numbers = foes.map(|foe| Matchup { rules: None, ..self.matchups[row + foe].clone() });
+            let usual = numbers.next().unwrap_or_else(Matchup::none);
+            let varies = usual.fragile || numbers.any(|other| other != usual);
+            self.swings.push(Swing {
+                row,
+                then,
+                targeting,
+                front_only: self.ranks && !missile,
+                varies,
+                usual,
+            });
         }
         if rows.is_empty() { 0 } else { first }
     }
@@ -194,7 +247,10 @@ impl<'a> Tables<'a> {
             .damage
             .simple()
             .filter(|(dice, _)| f64::from(dice.sides).powi(dice.count) <= WORD_OUTCOMES);
-        let rules = AttackRules {
+        let (dice, plus) = simple.unwrap_or((Roll::plain(0, 1), 0));
+        let mut rules = AttackRules {
+            plus,
+            harmless: attack.damage.constant() == Some(0),
             name: attack.name.clone(),
             dice: attack.damage.text.clone(),
             to_hit: attack.to_hit,
@@ -207,14 +263,16 @@ impl<'a> Tables<'a> {
             hit: program(Some(Event::Hit), Event::Struck),
             end: program(Some(Event::AttackEnd), Event::DefendEnd),
         };
-        let (dice, plus) = simple.unwrap_or((Roll::plain(0, 1), 0));
+        let heeds =
+            |profile: usize, event: Event| !self.profiles[profile].programs[event as usize].is_empty();
         let mut matchup = Matchup {
+            kills_quietly: !(heeds(foe, Event::ZeroHp)
+                || heeds(foe, Event::Death)
+                || heeds(profile, Event::Kill)),
             item: facts.layout.slot(slot),
             fragile: facts.symbols.ruins && slot != slot::BARE,
             first_weapon: slot == slot::FIRST_WEAPON,
             dice,
-            plus,
-            least: (attack.damage.constant() != Some(0)).into(),
             ..Matchup::none()
         };
         let mut fixed = |column| {
@@ -223,7 +281,10 @@ impl<'a> Tables<'a> {
                     .expr(&Expr::Gear(Box::new(Expr::Var(var::ATTACKER)), slot).field(Column::item(column))),
             )
         };
-        matchup.weapon_bonuses = fixed(item::BONUS).zip(fixed(item::DAMAGE_BONUS));
+        let bonuses = fixed(item::BONUS).zip(fixed(item::DAMAGE_BONUS));
+        let (to_hit, extra) = bonuses.unwrap_or_default();
+        (matchup.weapon_varies, matchup.to_hit, matchup.plus) =
+            (bonuses.is_none(), attack.to_hit + to_hit, plus + extra);
         folder.calm = true;
         folder.known[var::CANCELLED..var::WRITABLE].fill(Known::Value(0));
         let weapon =
@@ -235,7 +296,7 @@ impl<'a> Tables<'a> {
         ));
         let bonus = super::fold::constant(&bonus);
         let [low, high] = [attack.damage.min, attack.damage.usual_max]
-            .map(|end| (end + bonus.unwrap_or(0)).max(matchup.least));
+            .map(|end| (end + bonus.unwrap_or(0)).max((!rules.harmless).into()));
         let worth = Worth {
             resisted: folder.expr(&Expr::Fact(super::code::Fact::Resisted)) == Expr::Const(1),
             damage: [low, (low + high) / 2, high]
@@ -244,6 +305,10 @@ impl<'a> Tables<'a> {
                 .sum(),
         };
         self.find_quiet_rolls(&mut matchup, &rules, &folder, bonus.map(|_| (low, high)));
+        let stat = |who, column| super::fold::constant(&folder.clone().expr(&Expr::Var(who).stat(column)));
+        let stats = stat(var::DEFENDER, creature::AAC).zip(stat(var::ATTACKER, creature::ATTACK_BONUS));
+        matchup.drop_impossible_rolls(stats.filter(|_| bonuses.is_some()).map(|(aac, bonus)| aac - bonus));
+        Tightener::new(facts).attack(&mut rules);
         (Matchup { rules: Some(Arc::new(rules)), ..matchup }, worth)
     }
 
@@ -278,38 +343,41 @@ impl<'a> Tables<'a> {
             return;
         };
         matchup.always = false;
-        matchup.to_hit = rules.to_hit + to_hit;
+        matchup.to_hit += to_hit;
         // The damage rules that most rolls leave are those that get a table, so start from the middle.
         let mut usual: Option<(Program, Option<DamageTable>)> = None;
         for roll in (10..=20).chain(1..10).take(if reads_roll { 20 } else { 1 }) {
             let bits = if reads_roll { 1 << roll } else { !HITS };
             let mut folder = calm.clone().knowing(var::ROLL, Known::Value(roll));
-            if idle(&rules.rolled, &folder)
-                && idle(&rules.end, &folder.clone().knowing(var::ROLLED, Known::Value(0)))
-            {
+            if idle(&rules.rolled, &folder) {
                 matchup.busy &= !bits;
+            }
+            if !idle(&rules.end, &folder.clone().knowing(var::ROLLED, Known::Value(0))) {
+                matchup.followed |= bits;
             }
             folder = folder.knowing(var::HIT, Known::Value(1)).knowing(var::VALUE, Known::Nothing);
             let left: Program =
                 rules.damage.iter().filter_map(|handler| folder.clone().handler(handler)).collect();
             let (usual, table) =
                 usual.get_or_insert_with(|| (left.clone(), damage_table(&folder, &left, damage)));
-            let plain = rules.formula.is_none() && !self.combat.drill && *usual == left && table.is_some();
-            if plain
-                && [&rules.rolled, &rules.wounded, &rules.hit, &rules.end]
-                    .into_iter()
-                    .all(|program| idle(program, &folder))
-            {
+            let plain = rules.formula.is_none() && !rules.harmless && !self.combat.drill;
+            if plain && *usual == left && table.is_some() && idle(&rules.rolled, &folder) {
                 matchup.busy &= !(bits << 32);
+            }
+            if ![&rules.wounded, &rules.hit, &rules.end].into_iter().all(|program| idle(program, &folder)) {
+                matchup.followed |= bits << 32;
             }
         }
         let table = usual.and_then(|(_, table)| table).unwrap_or_default();
-        matchup.dealt = table.iter().map(|(dealt, _)| *dealt).collect();
         if !changed.is_empty() || table.iter().any(|(_, rules)| !rules.is_empty()) {
+            matchup.dealt = table.iter().map(|(dealt, _)| *dealt).collect();
             // A miss is counted first, then a hit for each damage that the table has.
-            matchup.tally = self.quiet_changes.len();
-            self.quiet_changes.extend([changed.clone(), changed.clone()]);
-            self.quiet_changes.extend(table.into_iter().map(|(_, rules)| [changed.clone(), rules].concat()));
+            let by_damage = table.into_iter().map(|(_, rules)| [changed.clone(), rules].concat());
+            let changes = [changed.clone(), changed.clone()].into_iter().chain(by_damage).collect();
+            matchup.tally = *self.tallies.entry(changes).or_insert_with_key(|changes| {
+                self.quiet_changes.extend_from_slice(changes);
+                self.quiet_changes.len() - changes.len()
+            });
         }
     }
 }

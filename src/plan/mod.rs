@@ -5,12 +5,14 @@ mod blank;
 mod build;
 mod cast;
 pub(crate) mod code;
+mod finish;
 mod fold;
 pub(crate) mod layout;
 mod lower;
 mod matchup;
 mod study;
 pub(crate) mod symbols;
+mod tighten;
 pub(crate) mod vocabulary;
 
 use std::collections::BTreeSet;
@@ -61,8 +63,10 @@ pub(crate) struct Plan {
     pub attack_limit: Option<i32>,
     /// Nothing happens before the fight, or at a round's start or end, but initiative and the test for a winner.
     pub plain_rounds: bool,
-    /// A fight changes no more of a creature's record than its head.
-    pub only_heads_vary: bool,
+    /// There is more to a fight than initiative and blows that depend on two stat lines and only do damage.
+    pub frills: bool,
+    /// The records of those who can have spells to declare.
+    pub declarers: Vec<usize>,
     pub retreat: Option<Question>,
     /// The user's own measures.
     pub metrics: Vec<Question>,
@@ -97,6 +101,7 @@ pub(crate) struct Profile {
     pub caster: bool,
     /// The names of the items in its slots.
     pub gear: Vec<String>,
+    pub has_gear: bool,
     /// The rolls for abilities that are not fixed, each with its column if any rule reads it.
     pub abilities: Vec<(Option<usize>, Question)>,
     /// The rules that changed it when the plan was made.
@@ -108,8 +113,6 @@ pub(crate) struct Profile {
     pub plain_arrival: bool,
     /// Its first swing in melee, and at a distance.
     pub routines: [usize; 2],
-    /// Its first swing, if its turn is always that routine at random foes and nothing else; otherwise 0.
-    pub plain_routine: usize,
     /// The swing for each attack that a rule can have it make.
     pub rule_swings: Vec<usize>,
     pub actions: Vec<Action>,
@@ -164,42 +167,47 @@ pub(crate) struct Tactic {
 }
 
 /// One attack of a routine.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone)]
+#[repr(align(128))]
 pub(crate) struct Swing {
     /// Its matchup against a profile is at this position plus the profile's.
     pub row: usize,
     /// The swing that follows it, or 0.
     pub then: usize,
     pub targeting: Targeting,
-    /// It can reach the back rank.
-    pub missile: bool,
-    /// Any standing foe is equally likely.
-    pub open: bool,
+    /// It cannot reach those who are out of melee, and there can be some.
+    pub front_only: bool,
+    /// Its numbers depend on the foe, or on which weapon is whole. If not, they are the `usual` ones.
+    pub varies: bool,
+    pub usual: Matchup,
 }
 
 /// One attack against one profile.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct Matchup {
-    /// A bit for each natural roll on which a rule must run: the low half for a miss, the high for a hit.
+    /// A bit for each natural roll on which a rule must run before the blow is dealt: the low half for a miss, the
+    /// high for a hit.
     pub busy: u64,
+    /// The same, for the rules that follow the blow.
+    pub followed: u64,
     /// All ones if any rule reads the roll or its total, else 0.
     pub telling_rolls: u32,
     /// Rules must run before every roll.
     pub always: bool,
+    /// No rule runs when the defender falls.
+    pub kills_quietly: bool,
     /// The offset of the weapon's record in the attacker's.
     pub item: usize,
-    /// What the weapon adds to hit and to damage, if that never changes.
-    pub weapon_bonuses: Option<(i32, i32)>,
+    /// The weapon's bonuses can change, so they are not in `to_hit` and `plus`.
+    pub weapon_varies: bool,
     /// The weapon can be ruined.
     pub fragile: bool,
     /// It is made with the first weapon, whose life is followed.
     pub first_weapon: bool,
-    /// The attack's own bonus, with all that rules add to a quiet attack.
+    /// All that is added to a quiet attack and to its damage, but for the attacker's own bonuses.
     pub to_hit: i32,
-    pub dice: Roll,
     pub plus: i32,
-    /// 1, or 0 for damage written as 0.
-    pub least: i32,
+    pub dice: Roll,
     /// Rolled damage to damage dealt in a quiet attack, if rules come between.
     pub dealt: Box<[i32]>,
     /// Where its quiet attacks are counted, or 0 if no rule changes them.
@@ -218,6 +226,10 @@ pub(crate) struct AttackRules {
     pub dice: String,
     /// The attack's own bonus to hit.
     pub to_hit: i32,
+    /// The number written after its dice.
+    pub plus: i32,
+    /// Its damage is written as 0.
+    pub harmless: bool,
     /// The damage, if it is more than one throw and a number.
     pub formula: Option<Expr>,
     pub aim: Program,
@@ -241,10 +253,11 @@ pub(crate) struct Exposure {
 }
 
 impl Matchup {
-    /// The damage before any rule, from the dice and the attacker's bonus.
+    /// A bit for each natural roll on which some rule may run.
     #[inline(always)]
-    pub fn rolled(&self, dice: i32) -> i32 {
-        (dice + self.plus).max(1) * self.least
+    pub fn stirring_rolls(&self) -> u32 {
+        let both = self.busy | self.followed;
+        (both | both >> 32) as u32
     }
 }
 

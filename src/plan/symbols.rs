@@ -32,6 +32,8 @@ pub(crate) struct Symbols {
     pub named: BTreeSet<Column>,
     pub reads_round: bool,
     pub ruins: bool,
+    /// Some rule grants extra attacks.
+    pub strikes: bool,
     /// Someone may come to attack their own side.
     pub crosses_sides: bool,
 }

@@ -64,13 +64,10 @@ impl CellTally {
                 let counted = [name != "self", plan.series.is_some(), name == "self" && levels];
                 for unit in Unit::ALL.into_iter().filter(|unit| counted[*unit as usize]) {
                     lives.clear();
-                    lives.extend(records.iter().filter_map(|record| match record.lives[followed] {
-                        Life::Closed { ruined, attacks, fights } => Some((
-                            [attacks, fights, Span { reached: record.level as u32, outlived: true }]
-                                [unit as usize],
-                            ruined,
-                        )),
-                        _ => None,
+                    lives.extend(records.iter().filter_map(|record| {
+                        let (ruined, attacks, fights) = record.life(followed)?;
+                        let levels = Span { reached: record.level as u32, outlived: true };
+                        Some(([attacks, fights, levels][unit as usize], ruined))
                     }));
                     grown(&mut tally.lives, followed * Unit::ALL.len() + unit as usize).add(lives);
                 }

@@ -43,14 +43,21 @@ impl LifeTally {
         let departure = |span: &Span| span.reached + u32::from(span.outlived);
         let members = lives.len() as u64;
         self.members.add(members as i64);
-        lives.sort_unstable_by_key(|(span, _)| departure(span));
-        for ((span, ruined), left) in lives.iter().zip((1..=members).rev()) {
+        // Counting pairs has no branch to guess wrong, which for a few members beats sorting them.
+        let few = members <= 8;
+        if !few {
+            lives.sort_unstable_by_key(|(span, _)| departure(span));
+        }
+        for ((span, ruined), left) in lives.iter().zip((1..members + 1).rev()) {
+            let outlasts = |(other, _): &(Span, bool)| {
+                u64::from(departure(other) >= departure(span)) + u64::from(departure(other) > departure(span))
+            };
             self.furthest = self.furthest.max(span.reached);
             let departures = grown(&mut self.departures, departure(span) as usize);
             *departures += &Departures {
                 ruined: (*ruined).into(),
                 ended: (!ruined).into(),
-                squares: 2 * left - 1,
+                squares: if few { lives.iter().map(outlasts).sum() } else { 2 * left - 1 },
                 products: members,
             };
         }

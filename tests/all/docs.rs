@@ -31,7 +31,11 @@ fn the_tutorial_can_be_followed() {
             }
             ("sh", script) => {
                 let outcome = desk.shell(&format!("set -e\n{script}"));
-                assert!(outcome.status == Some(0) && !outcome.stderr.contains("warning"), "{}", outcome.stderr);
+                assert!(
+                    outcome.status == Some(0) && !outcome.stderr.contains("warning"),
+                    "{}",
+                    outcome.stderr
+                );
                 printed = outcome.stdout;
             }
             ("text", quote) => {
@@ -55,7 +59,8 @@ fn every_link_leads_to_a_file_and_a_heading() {
             let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
             let is_anchor = |line: &str| {
                 let words = line.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
-                line.starts_with('#') && words.replace(|c: char| !c.is_alphanumeric() && c != '-', "") == anchor
+                line.starts_with('#')
+                    && words.replace(|c: char| !c.is_alphanumeric() && c != '-', "") == anchor
             };
             let found = target.exists() && (anchor.is_empty() || read(&target).lines().any(is_anchor));
             assert!(found || link.starts_with("https://"), "{}: {link}", page.display());

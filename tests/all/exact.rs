@@ -93,7 +93,8 @@ fn exact_figures_are_written_with_no_interval() {
          variant = [{ name = 'first' }, { name = 'second', combat.initiative = 'monsters-first' }]",
     );
     desk.succeed(&["run", "duel.toml", "--exact", "--out", "out"]);
-    let (cell, difference) = (&rows(&desk.path("out/summary.csv"))[0], &rows(&desk.path("out/comparison.csv"))[0]);
+    let (cell, difference) =
+        (&rows(&desk.path("out/summary.csv"))[0], &rows(&desk.path("out/comparison.csv"))[0]);
     for (row, columns, exact) in [
         (cell, ["win_rate", "win_rate_low", "win_rate_high"], 2.0 / 3.0),
         (difference, ["difference", "low", "high"], -1.0 / 3.0),

@@ -67,7 +67,8 @@ fn weapons_last_as_long_as_they_should() {
             [&row["party.Fighter.weapon.quality"], &row["at"]] == [&known["quality"], &known["attacks"]]
                 && [&row["item"], &row["unit"]] == ["weapon", "attacks"]
         };
-        let (found, share) = (number(curves.iter().find(fits).unwrap(), "surviving"), number(&known, "surviving"));
+        let (found, share) =
+            (number(curves.iter().find(fits).unwrap(), "surviving"), number(&known, "surviving"));
         let error = (share * (1.0 - share) / fights).sqrt();
         assert!((found - share).abs() <= 4.5 * error + 5.0 / fights, "{found}: {known:?}");
     }

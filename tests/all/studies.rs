@@ -24,7 +24,8 @@ fn the_kept_results_agree_with_a_fresh_run_on_other_dice() {
     let desk = Desk::new();
     for study in ["werewolf", "dodge-caps", "weapon-survival", "save-or-die"] {
         desk.succeed(&["run", study, "--fights", "3000", "--seed", "2", "--no-charts", "--out", study]);
-        let both = |file: &str| [Path::new("output").join(study), desk.path(study)].map(|it| rows(&it.join(file)));
+        let both =
+            |file: &str| [Path::new("output").join(study), desk.path(study)].map(|it| rows(&it.join(file)));
         let agree = |kept: &Row, fresh: &Row, [column, low, high]: [&str; 3]| {
             let gap = kept[column].parse::<f64>().unwrap() - fresh[column].parse::<f64>().unwrap();
             let noise = error(kept, low, high).hypot(error(fresh, low, high));

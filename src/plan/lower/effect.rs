@@ -113,6 +113,7 @@ impl Lowerer<'_, '_> {
         };
         self.symbols().named.extend((effect == Effect::Heal).then_some(Column::creature(creature::HP)));
         self.symbols().ruins |= matches!(effect, Effect::Ruin | Effect::Renew);
+        self.symbols().strikes |= matches!(effect, Effect::Strike { .. });
         self.symbols().crosses_sides |=
             effect == Effect::SwitchSides || matches!(other, Some((_, Type::Creature)));
         let subject = self.typed(

@@ -11,7 +11,9 @@ use std::collections::BTreeSet;
 
 pub(super) use rule::{LoweredAction, LoweredRule, declare_conditions, lower_rule, usage};
 
-use super::code::{Expr, Group, Handler, Order, Question, Selection, var};
+use super::code::{
+    Effect, Expr, Group, Handler, Order, Question, Selection, Step, var, walk_exprs, walk_steps,
+};
 use super::symbols::{Symbols, Threat, intern};
 use super::vocabulary::{self, Type, Variable};
 use crate::input::{Node, Result};
@@ -48,7 +50,6 @@ pub(super) struct Lowerer<'a, 'c> {
     condition: Option<usize>,
     has_targets: bool,
     variables: Vec<Variable>,
-    reassigned: u32,
     /// Parameters and tables being read, which must not come back to themselves.
     depth: usize,
 }
@@ -82,7 +83,6 @@ impl<'a, 'c> Lowerer<'a, 'c> {
             condition: None,
             has_targets: false,
             variables,
-            reassigned: 0,
             depth: 0,
         }
     }
@@ -159,11 +159,16 @@ impl<'a, 'c> Lowerer<'a, 'c> {
 
     fn handler(&mut self, program: &[ast::Statement]) -> Result<Handler> {
         let body = self.block(program)?;
-        let mut has_effects = self.event.is_none();
-        super::code::walk_steps(&body, &mut |step| {
-            has_effects |= matches!(step, super::code::Step::Effect(..))
+        let (mut has_effects, mut reassigned) = (self.event.is_none(), 0);
+        walk_steps(&body, &mut |step| {
+            has_effects |= matches!(step, Step::Effect(..));
+            match step {
+                Step::Set(slot, _) => reassigned |= 1 << slot,
+                Step::Effect(Effect::Tag { .. }, ..) => reassigned |= 1 << var::TAGS,
+                _ => {}
+            }
         });
-        super::code::walk_exprs(&body, &mut |expr| has_effects |= matches!(expr, Expr::Saves { .. }));
+        walk_exprs(&body, &mut |expr| has_effects |= matches!(expr, Expr::Saves { .. }));
         Ok(Handler {
             rule: self.rule,
             event: self.event,
@@ -171,7 +176,7 @@ impl<'a, 'c> Lowerer<'a, 'c> {
             me: self.me.unwrap_or(var::DEFENDER),
             source: self.condition.map(|condition| self.context.symbols.conditions[condition].column + 1),
             floors: matches!(self.event, Some(Event::Damage | Event::DamageDealt)),
-            reassigned: self.reassigned,
+            reassigned,
             body,
         })
     }

@@ -111,7 +111,6 @@ impl Lowerer<'_, '_> {
             });
         };
         let (slot, kind) = (variable.slot, variable.kind);
-        self.reassigned |= 1 << slot;
         self.symbols().crosses_sides |= slot == var::DEFENDER;
         Ok(Step::Set(
             slot,

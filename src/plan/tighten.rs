@@ -1,0 +1,214 @@
+//! The last pass over a program: it fuses the commonest shapes, so that the engine takes fewer steps.
+
+use super::code::{Expr, Group, Handler, Order, Question, Selection, Statement, Step, var};
+use super::fold::{Blow, Facts, Folder, Known};
+use super::{AttackRules, Exposure, HitPoints, Profile};
+use crate::lang::ast::Op;
+use crate::load::Owner;
+
+/// With more profiles than this, tables by profile would make planning slow.
+const TABLED_PROFILES: usize = 32;
+
+pub(super) struct Tightener<'a> {
+    facts: Facts<'a>,
+    /// What each variable is only another name for.
+    aliases: [Option<Expr>; var::COUNT],
+    reassigned: u32,
+}
+
+impl<'a> Tightener<'a> {
+    pub fn new(facts: Facts<'a>) -> Self {
+        Self { facts, aliases: Default::default(), reassigned: 0 }
+    }
+
+    pub fn profile(&mut self, profile: &mut Profile) {
+        profile.programs.iter_mut().flatten().for_each(|handler| self.handler(handler));
+        for action in &mut profile.actions {
+            action.before.iter_mut().chain(&mut action.effect).for_each(|handler| self.handler(handler));
+        }
+        if let HitPoints::Worked(question) = &mut profile.hit_points {
+            self.question(question);
+        }
+        for tactic in &mut profile.tactics {
+            let questions = [&mut tactic.requires, &mut tactic.filter, &mut tactic.when];
+            questions.into_iter().flatten().for_each(|question| self.question(question));
+            if let Some((eligible, chosen)) = &mut tactic.targets {
+                self.selection(eligible);
+                self.selection(chosen);
+            }
+        }
+    }
+
+    pub fn attack(&mut self, rules: &mut AttackRules) {
+        let AttackRules { aim, before, rolled, damage, wounded, hit, end, .. } = rules;
+        [aim, before, rolled, damage, wounded, hit, end]
+            .into_iter()
+            .flatten()
+            .for_each(|it| self.handler(it));
+    }
+
+    pub fn exposure(&mut self, Exposure { affected, save, damage, wounded, .. }: &mut Exposure) {
+        [affected, save, damage, wounded].into_iter().flatten().for_each(|handler| self.handler(handler));
+    }
+
+    fn handler(&mut self, handler: &mut Handler) {
+        self.reassigned = handler.reassigned;
+        self.block(&mut handler.body);
+        self.aliases = Default::default();
+    }
+
+    fn question(&mut self, question: &mut Question) {
+        self.expr(&mut question.expr);
+    }
+
+    fn block(&mut self, block: &mut Vec<Statement>) {
+        block.retain_mut(|statement| self.step(&mut statement.step));
+    }
+
+    /// Says whether the step is still needed.
+    fn step(&mut self, step: &mut Step) -> bool {
+        match step {
+            Step::Let(slot, value) => {
+                self.expr(value);
+                let fixed = |slot: usize| self.reassigned >> slot & 1 == 0;
+                let is_alias = fixed(*slot) && offset_from(value).is_some_and(|(from, _)| fixed(from));
+                self.aliases[*slot] = is_alias.then(|| value.clone());
+                return !is_alias;
+            }
+            Step::Set(_, value) => self.expr(value),
+            Step::Store { at: first, value: second, .. } | Step::Effect(_, first, second) => {
+                self.expr(first);
+                self.expr(second);
+            }
+            Step::If(test, then, otherwise) => {
+                self.expr(test);
+                self.block(then);
+                self.block(otherwise);
+            }
+            Step::Each(selection, body) => {
+                self.selection(selection);
+                self.block(body);
+            }
+            Step::Say(_) => {}
+        }
+        true
+    }
+
+    fn selection(&mut self, selection: &mut Selection) {
+        let Selection { group, it, filter, order, limit, budget } = selection;
+        let bearer = if let Group::Gear(bearer) = group { Some(bearer) } else { None };
+        let of_creatures = bearer.is_none();
+        [bearer, limit.as_mut(), budget.as_mut()].into_iter().flatten().for_each(|part| self.expr(part));
+        self.aliases[*it] = None;
+        let key = if let Order::Rising(key) = order { Some(key) } else { None };
+        for part in [filter.as_mut(), key].into_iter().flatten() {
+            if of_creatures {
+                self.tabulate(part, *it);
+            }
+            self.expr(part);
+        }
+    }
+
+    /// Makes a look-up of each part that depends only on which profile the creature in `it` has.
+    fn tabulate(&self, expr: &mut Expr, it: usize) {
+        let stride = self.facts.layout.stride;
+        let profiles = self.facts.blanks.len() / stride;
+        if profiles > TABLED_PROFILES || !matches!(expr, Expr::Binary(..) | Expr::If(_) | Expr::Is(..)) {
+            return;
+        }
+        let blow = Blow::default();
+        let value = |profile| {
+            let mut folder = Folder::new(self.facts, &blow).knowing(it, Known::Like(profile * stride));
+            if let Expr::Const(value) = folder.expr(expr) { Some(value) } else { None }
+        };
+        match [Some(0)].into_iter().chain((1..profiles).map(value)).collect::<Option<Box<[i32]>>>() {
+            Some(values) if values[1..].iter().all(|value| *value == values[1]) => {
+                *expr = Expr::Const(values[1])
+            }
+            Some(values) => *expr = Expr::ByProfile(it, values),
+            None => expr.parts_mut(&mut |part| self.tabulate(part, it)),
+        }
+    }
+
+    fn expr(&mut self, expr: &mut Expr) {
+        match expr {
+            Expr::Count(selection) | Expr::First(selection) => self.selection(selection),
+            Expr::Total(selection, each) => {
+                self.selection(selection);
+                self.expr(each);
+            }
+            _ => expr.parts_mut(&mut |part| self.expr(part)),
+        }
+        *expr = self.fused(std::mem::replace(expr, Expr::Const(0)));
+    }
+
+    fn fused(&self, expr: Expr) -> Expr {
+        match expr {
+            Expr::Var(slot) => self.aliases[slot].clone().unwrap_or(expr),
+            Expr::Gear(ref bearer, slot) => match **bearer {
+                Expr::Var(bearer) => Expr::Offset(bearer, self.facts.layout.slot(slot)),
+                _ => expr,
+            },
+            Expr::Field(ref at, column) if column.owner != Owner::Side => {
+                offset_from(at).map_or(expr.clone(), |(from, offset)| Expr::Cell(from, offset + column.index))
+            }
+            Expr::Has(ref who, condition) => match **who {
+                Expr::Var(who) => {
+                    compared(Expr::Cell(who, self.facts.symbols.conditions[condition].column), Op::Unequal, 0)
+                }
+                _ => expr,
+            },
+            Expr::Binary(op, left, right) => match (*left, op, *right) {
+                (Expr::First(selection), Op::Unequal, Expr::Const(0)) if selection.is_plain() => {
+                    Expr::Any(selection)
+                }
+                (left, _, Expr::Const(number)) => compared(left, op, number),
+                (left, _, right) => Expr::binary(op, left, right),
+            },
+            Expr::If(parts) => match *parts {
+                [Expr::Const(truth), then, otherwise] => {
+                    if truth != 0 {
+                        then
+                    } else {
+                        otherwise
+                    }
+                }
+                [test @ Expr::Within { .. }, Expr::Const(1), Expr::Const(0)] => test,
+                [Expr::All(mut tests), then, Expr::Const(0)] => {
+                    tests.push(then);
+                    Expr::All(tests)
+                }
+                [test, then, Expr::Const(0)] => Expr::All(vec![test, then]),
+                parts => Expr::If(Box::new(parts)),
+            },
+            _ => expr,
+        }
+    }
+}
+
+/// An expression as a variable and a number added to it.
+fn offset_from(expr: &Expr) -> Option<(usize, usize)> {
+    match expr {
+        Expr::Var(slot) => Some((*slot, 0)),
+        Expr::Offset(slot, offset) => Some((*slot, *offset)),
+        _ => None,
+    }
+}
+
+fn compared(value: Expr, op: Op, number: i32) -> Expr {
+    let (low, high) = match op {
+        Op::Equal => (number, number),
+        Op::Unequal => (number + 1, number - 1),
+        Op::Less => (i32::MIN, number - 1),
+        Op::AtMost => (i32::MIN, number),
+        Op::Greater => (number + 1, i32::MAX),
+        Op::AtLeast => (number, i32::MAX),
+        _ => return Expr::binary(op, value, Expr::Const(number)),
+    };
+    match value {
+        Expr::Within { of, low: first, span } if (op, number) == (Op::Equal, 0) => {
+            Expr::Within { of, low: first.wrapping_add_unsigned(span).wrapping_add(1), span: !span - 1 }
+        }
+        _ => Expr::Within { of: Box::new(value), low, span: high.wrapping_sub(low) as u32 },
+    }
+}
