@@ -8,7 +8,7 @@ use super::enumerate::Enumerated;
 use super::key::{Key, Keys};
 use crate::fight::{Fight, Next, Nobody};
 use crate::input::{Error, Result};
-use crate::load::{Cell, PARTY};
+use crate::load::Cell;
 use crate::plan::Plan;
 use crate::plan::layout::{creature, status, world};
 use crate::tally::{DAMAGE_TAKEN, ROUNDS, measure, measures};
@@ -152,7 +152,7 @@ impl Solver<'_> {
                 None => fight.set_up(),
             }
             let taken: i64 =
-                fight.ledger.entries[..plan.listed(PARTY).count()].iter().map(|score| score.taken).sum();
+                fight.ledger.entries[..plan.first_monsters].iter().map(|score| score.taken).sum();
             let values = (fight.state.next == Next::Over).then(|| self.final_measures());
             let fight = &mut self.fight;
             if let Some(fault) = fight.fault.take() {

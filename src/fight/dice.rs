@@ -55,6 +55,9 @@ pub(crate) struct Random {
     epoch: u64,
     attacks: Generator,
     word: u64,
+    initiatives: SplitMix,
+    /// The next round's word, drawn early since so much waits on it.
+    initiative: u64,
     streams: Vec<Stream>,
 }
 
@@ -103,16 +106,17 @@ fn take(word: &mut u64, choices: u64) -> u64 {
 /// A plain roll from one word. No dice at all must be written `0d1`.
 #[inline(always)]
 fn total(mut word: u64, roll: Roll) -> i32 {
-    let (mut total, mut left) = (roll.count, roll.count);
-    loop {
-        total += take(&mut word, u64::from(roll.sides as u32)) as i32;
-        left -= 1;
-        if left <= 0 {
-            return total;
+    let sides = u64::from(roll.sides as u32);
+    let mut total = roll.count + take(&mut word, sides) as i32;
+    if roll.count > 1 {
+        total += take(&mut word, sides) as i32;
+        for _ in 2..roll.count {
+            // Left to itself the compiler turns this short loop into long vector code.
+            word = std::hint::black_box(word);
+            total += take(&mut word, sides) as i32;
         }
-        // Left to itself the compiler turns this short loop into long vector code.
-        word = std::hint::black_box(word);
     }
+    total
 }
 
 impl Random {
@@ -131,6 +135,8 @@ impl Random {
             epoch: 0,
             attacks: generator(0),
             word: 0,
+            initiatives: SplitMix(0),
+            initiative: 0,
             streams: streams.collect(),
         }
     }
@@ -145,6 +151,8 @@ impl Random {
     #[inline]
     fn rekey(&mut self, key: u64) {
         (self.key, self.attacks) = (key, generator(key));
+        self.initiatives = SplitMix(!key);
+        self.initiative = self.initiatives.next_u64();
         self.epoch += 1;
     }
 
@@ -200,7 +208,8 @@ impl Dice for Random {
 
     #[inline(always)]
     fn both_d6(&mut self) -> [i32; 2] {
-        let mut word = self.stream(stream::INITIATIVE).next_u64();
+        let next = self.initiatives.next_u64();
+        let mut word = std::mem::replace(&mut self.initiative, next);
         [take(&mut word, 6) as i32 + 1, take(&mut word, 6) as i32 + 1]
     }
 

@@ -82,11 +82,20 @@ impl Line {
         self.length = end + other.length;
     }
 
-    /// Adds to a list that is kept in order.
+    /// Adds records that lie `stride` apart to a list that is kept in order.
     #[inline(always)]
-    pub(super) fn insert(&mut self, who: i32) {
-        let out_of_order = self.last().is_some_and(|last| *last > who);
-        self.push(who);
+    pub(super) fn insert_all(&mut self, first: usize, count: usize, stride: usize) {
+        let out_of_order = self.last().is_some_and(|last| *last > first as i32);
+        let room = &mut self.places[self.length..];
+        let fill = |places: &mut [i32]| {
+            (0..).zip(places).for_each(|(at, place)| *place = first as i32 + at * stride as i32)
+        };
+        if count <= SHORT {
+            fill(&mut room[..SHORT])
+        } else {
+            fill(&mut room[..count])
+        }
+        self.length += count;
         if out_of_order {
             self.places[..self.length].sort_unstable();
         }

@@ -44,6 +44,8 @@ pub(crate) struct Fight<'p, D, W> {
     pub watcher: W,
     /// Set once a rule has gone wrong. The fight then winds down, and must not be counted.
     pub fault: Option<Fault>,
+    /// The side of the first in the queue. It is only a guess, which spares waiting for that record to be read.
+    leading_side: usize,
     /// A rule has run since the last attack or action was wound up.
     stirred: bool,
     /// How many handlers are running, one within another.
@@ -91,6 +93,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
             dice,
             watcher,
             fault: None,
+            leading_side: 0,
             stirred: false,
             depth: 0,
             picked: Vec::new(),

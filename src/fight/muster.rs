@@ -1,7 +1,7 @@
 //! Bringing everyone to the field, and closing the books when a trial is over.
 
 use super::ledger::{Life, Record, SELF, Score, Span, Trial};
-use super::state::{Next, State, Turn};
+use super::state::{Next, Turn};
 use super::{Dice, Fight, Note, Watcher};
 use crate::lang::Roll;
 use crate::load::{Event, Initiative, MONSTERS, PARTY};
@@ -9,12 +9,18 @@ use crate::plan::layout::{creature, head_mut, item, side, slot, status, world};
 use crate::plan::symbols::stream;
 use crate::plan::{Entry, HitPoints};
 
+#[inline(always)]
+fn stand(cells: &mut [i32], who: usize, hp: i32) {
+    let (record, hp) = (head_mut(cells, who as u32 as usize), hp.max(1));
+    (record[creature::HP], record[creature::MAX_HP], record[creature::STATUS]) = (hp, hp, status::STANDING);
+}
+
 impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
     /// Readies a single fight, up to its first round.
     #[inline]
     pub fn set_up(&mut self) {
         self.open_trial();
-        for entry in self.plan.entries.iter().filter(|entry| entry.summons.is_none()) {
+        for entry in &self.plan.entries[..self.plan.first_summons] {
             self.muster(entry);
         }
         *self.world(world::FIGHT) = 1;
@@ -67,19 +73,18 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
             && (profile.side == PARTY || self.plan.series.is_none());
         let members = (0..count).map(|member| first + member * stride);
         let ranks = self.plan.ranks;
-        let stand = |state: &mut State, who, hp: i32| {
-            let (record, hp) = (head_mut(&mut state.cells, who), hp.max(1));
-            (record[creature::HP], record[creature::MAX_HP], record[creature::STATUS]) =
-                (hp, hp, status::STANDING);
-            state.sides[side].join(who, record, ranks);
-        };
         if let (true, HitPoints::Simple(dice, plus)) = (profile.plain_arrival, &profile.hit_points) {
             let mut roll = self.dice.roller(stream::HIT_POINTS + profile.side, *dice);
-            members.clone().for_each(|who| stand(&mut self.state, who, roll() + plus));
+            let cells = &mut self.state.cells[..];
+            for who in members.clone() {
+                stand(cells, who, roll() + plus);
+            }
+            self.state.sides[side].muster(first, count, stride, !profile.summoned, ranks);
         } else {
             for who in members.clone() {
                 let hp = self.create(who);
-                stand(&mut self.state, who, hp);
+                stand(&mut self.state.cells, who, hp);
+                self.join_line(who);
             }
         }
         if followed {
@@ -193,7 +198,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
     /// Books a single fight that has ended.
     #[inline(always)]
     pub fn close_trial(&mut self) {
-        let party = &self.ledger.entries[..self.plan.listed(PARTY).count()];
+        let party = &self.ledger.entries[..self.plan.first_monsters];
         self.ledger.trial.wiped_out = party.iter().all(|score| score.deaths == score.present);
         self.ledger.trial.outcome = *self.world(world::OUTCOME);
         self.ledger.trial.fights = 1;

@@ -89,11 +89,11 @@ pub(super) fn try_quietly<const FRILLS: bool>(
         cold_path();
         return Rest::Rules(None);
     }
-    let (mut to_hit, mut plus) =
-        (me[creature::ATTACK_BONUS] + matchup.to_hit, me[creature::DAMAGE_BONUS] + matchup.plus);
-    if FRILLS && matchup.weapon_varies {
+    let (mut to_hit, mut plus) = (matchup.to_hit, matchup.plus);
+    if FRILLS && matchup.bonuses_vary {
         let weapon = &cells[attacker + matchup.item..][..item::COUNT];
-        (to_hit, plus) = (to_hit + weapon[item::BONUS], plus + weapon[item::DAMAGE_BONUS]);
+        to_hit += me[creature::ATTACK_BONUS] + weapon[item::BONUS];
+        plus += me[creature::DAMAGE_BONUS] + weapon[item::DAMAGE_BONUS];
     }
     let (needs, hp) = (foe[creature::AAC] - to_hit, foe[creature::HP]);
     let roll = dice.d20(needs, matchup.telling_rolls & matchup.stirring_rolls());
@@ -103,7 +103,7 @@ pub(super) fn try_quietly<const FRILLS: bool>(
         cold_path();
         return Rest::Rules(Some(roll));
     }
-    let rolled = (dice.damage(matchup.dice, hit) + plus).max(1);
+    let rolled = (dice.damage(matchup.dice, hit) + plus).max(if FRILLS { 1 } else { i32::MIN });
     let mut dealt = rolled;
     if FRILLS {
         count_attack(plan, cells, ledger, attacker, matchup, defender);
@@ -150,13 +150,17 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
     /// Moves the damage of quiet blows into the ledger.
     #[inline(always)]
     pub fn book_damage(&mut self) {
-        let layout = self.plan.layout;
+        let stride = self.plan.layout.stride;
+        let mut who = stride;
         for (entry, score) in self.plan.entries.iter().zip(&mut self.ledger.entries) {
-            for who in entry.members.clone().map(|index| layout.creature(index)) {
-                let damage = &mut self.damage[who..who + 2];
-                score.dealt += std::mem::take(&mut damage[DEALT]);
-                score.taken += std::mem::take(&mut damage[TAKEN]);
+            let (mut dealt, mut taken) = (0, 0);
+            for _ in entry.members.clone() {
+                let damage = &mut self.damage[who as u32 as usize..who as u32 as usize + 2];
+                dealt += std::mem::take(&mut damage[DEALT]);
+                taken += std::mem::take(&mut damage[TAKEN]);
+                who += stride;
             }
+            (score.dealt, score.taken) = (score.dealt + dealt, score.taken + taken);
         }
     }
 
@@ -177,15 +181,15 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         let (plan, State { cells, sides, queue, cursor, turn, .. }) = (self.plan, &mut self.state);
         let (cells, swings, ranks) = (&mut cells[..], &plan.swings[..], FRILLS && plan.ranks);
         let damage = &mut self.damage[..cells.len()];
-        let mut waiting = &queue[*cursor..];
+        let mut waiting = queue[*cursor..].iter();
+        let mut side = self.leading_side;
         let stir = 'turns: loop {
-            let Some((_, leader)) = first_of(waiting, cells) else { break None };
-            let side = leader[creature::SIDE];
-            let foes = &mut sides[side as usize & 1];
+            let foes = &mut sides[!side & 1];
             loop {
-                let Some((actor, me)) = first_of(waiting, cells) else { break 'turns None };
-                if me[creature::SIDE] != side {
+                let Some((actor, me)) = first_of(waiting.as_slice(), cells) else { break 'turns None };
+                if me[creature::SIDE] != side as i32 + 1 {
                     cold_path();
+                    side = me[creature::SIDE] as usize - 1;
                     break;
                 }
                 let at_a_distance = ranks && me[creature::ENGAGED] == 0;
@@ -198,7 +202,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
                     cold_path();
                     break 'turns None;
                 }
-                waiting = &waiting[1..];
+                waiting.next();
                 if FRILLS && first == 0 {
                     continue;
                 }

@@ -126,7 +126,7 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
         for side in sides {
             self.state.queue.append(&self.state.sides[*side & 1].standing);
         }
-        self.state.next = next;
+        (self.state.next, self.leading_side) = (next, sides[0]);
         self.set_out(sides.len() > 1, plain);
     }
 

@@ -79,7 +79,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
 
     /// Gives the outcome.
     fn encounter(&mut self, entries: &[usize]) -> i32 {
-        let first_monster = self.plan.listed(PARTY).count();
+        let first_monster = self.plan.first_monsters;
         entries.iter().for_each(|entry| self.muster(&self.plan.entries[first_monster + entry]));
         if self.state.sides[MONSTERS].own == 0 {
             return outcome::UNDECIDED;

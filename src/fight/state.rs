@@ -24,6 +24,7 @@ pub(crate) struct State {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[repr(align(64))]
 pub(crate) struct Side {
     /// Those who stand, in file order.
     pub standing: Line,
@@ -86,9 +87,19 @@ impl Side {
     #[inline(always)]
     pub fn join(&mut self, who: usize, record: &Head, ranks: bool) {
         self.own += i32::from(record[creature::HOME] == record[creature::SIDE]);
-        self.standing.insert(who as i32);
+        self.standing.insert_all(who, 1, 0);
         if ranks && record[creature::ENGAGED] != 0 {
-            self.front.insert(who as i32);
+            self.front.insert_all(who, 1, 0);
+        }
+    }
+
+    /// Newcomers are all in melee until the ranks next close.
+    #[inline(always)]
+    pub(super) fn muster(&mut self, first: usize, count: usize, stride: usize, own: bool, ranks: bool) {
+        self.own += if own { count as i32 } else { 0 };
+        self.standing.insert_all(first, count, stride);
+        if ranks {
+            self.front.insert_all(first, count, stride);
         }
     }
 

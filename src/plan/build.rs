@@ -15,8 +15,8 @@ use crate::input::{Entry, Result};
 use crate::lang::Roll;
 use crate::lang::ast::{self, Op};
 use crate::load::{
-    ABILITIES, Attack, Bearer, Encounters, Event, Formula, Lasts, Owner, Retreat, Role, SAVE_KINDS, Series,
-    Targeting,
+    ABILITIES, Attack, Bearer, Encounters, Event, Formula, Lasts, Owner, PARTY, Retreat, Role, SAVE_KINDS,
+    Series, Targeting,
 };
 
 /// A profile's own expressions, lowered before the layout is fixed.
@@ -122,6 +122,8 @@ pub(super) fn build(mut context: Context<'_>, metrics: &[(Entry, ast::Expr)]) ->
         follows_gear: false,
         heard: Event::ALL.iter().filter(heard).fold(0, |bits, event| bits | 1 << *event as u32),
         round_columns: round_columns(&symbols),
+        first_monsters: cell.sides[PARTY].len(),
+        first_summons: cell.sides.iter().map(Vec::len).sum(),
         entries: cast.entries,
         blanks: blanks.cells,
         varying: blanks.varying,

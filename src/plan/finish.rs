@@ -58,7 +58,8 @@ impl Plan {
             let usual = &swing.usual;
             swing.varies
                 || usual.always
-                || usual.weapon_varies
+                || usual.bonuses_vary
+                || usual.dice.count + usual.plus < 1
                 || !usual.kills_quietly
                 || usual.busy | usual.followed != 0
                 || usual.tally != 0

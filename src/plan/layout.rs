@@ -98,15 +98,18 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
+    #[inline]
     pub fn creature(&self, index: usize) -> usize {
         (index + 1) * self.stride
     }
 
     /// The offset of an item's record within its bearer's.
+    #[inline]
     pub fn slot(&self, slot: usize) -> usize {
         self.creature_columns + slot * self.item_columns
     }
 
+    #[inline]
     pub fn side(&self, side: usize) -> usize {
         self.world + world::COUNT + side * self.side_columns
     }

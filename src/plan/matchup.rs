@@ -10,6 +10,7 @@ use super::layout::{Column, creature, item, slot};
 use super::tighten::Tightener;
 use super::{AttackRules, Matchup, Profile, Swing};
 use crate::lang::Roll;
+use crate::lang::ast::Op;
 use crate::load::{Attack, Bearer, Combat, Event, Targeting};
 
 /// The most outcomes of one throw that an attack's word can decide alone.
@@ -48,10 +49,10 @@ pub(super) struct Tables<'a> {
 }
 
 impl Matchup {
-    /// Forgets rules that wait only for what cannot happen, such as a miss on a 20. `gap` is the defender's armour
-    /// class less the attacker's bonus, if neither can change.
-    fn drop_impossible_rolls(&mut self, gap: Option<i32>) {
-        let ways = |roll: i32| match gap.map(|gap| roll + self.to_hit >= gap) {
+    /// Forgets rules that wait only for what cannot happen, such as a miss on a 20. `aac` is the defender's, if
+    /// neither it nor the attacker's bonus can change.
+    fn drop_impossible_rolls(&mut self, aac: Option<i32>) {
+        let ways = |roll: i32| match aac.map(|aac| roll + self.to_hit >= aac) {
             Some(hit) => 1 << (roll + 32 * i32::from(hit)),
             None => 1 << roll | 1 << (roll + 32),
         };
@@ -67,7 +68,7 @@ impl Matchup {
             busy: !0,
             followed: 0,
             kills_quietly: false,
-            weapon_varies: false,
+            bonuses_vary: false,
             telling_rolls: 0,
             always: true,
             item: 0,
@@ -275,26 +276,19 @@ impl<'a> Tables<'a> {
             dice,
             ..Matchup::none()
         };
-        let mut fixed = |column| {
-            super::fold::constant(
-                &folder
-                    .expr(&Expr::Gear(Box::new(Expr::Var(var::ATTACKER)), slot).field(Column::item(column))),
-            )
+        let fixed = |expr: Expr| super::fold::constant(&folder.clone().expr(&expr));
+        let bonus = |own, weapons| {
+            let weapon = Expr::Gear(Box::new(Expr::Var(var::ATTACKER)), slot).field(Column::item(weapons));
+            fixed(Expr::binary(Op::Add, Expr::Var(var::ATTACKER).stat(own), weapon))
         };
-        let bonuses = fixed(item::BONUS).zip(fixed(item::DAMAGE_BONUS));
-        let (to_hit, extra) = bonuses.unwrap_or_default();
-        (matchup.weapon_varies, matchup.to_hit, matchup.plus) =
-            (bonuses.is_none(), attack.to_hit + to_hit, plus + extra);
+        let (to_hit, bonus) =
+            (bonus(creature::ATTACK_BONUS, item::BONUS), bonus(creature::DAMAGE_BONUS, item::DAMAGE_BONUS));
+        let aac = fixed(Expr::Var(var::DEFENDER).stat(creature::AAC));
+        matchup.bonuses_vary = to_hit.is_none() || bonus.is_none();
+        let (to_hit, extra) = to_hit.zip(bonus).unwrap_or_default();
+        (matchup.to_hit, matchup.plus) = (attack.to_hit + to_hit, plus + extra);
         folder.calm = true;
         folder.known[var::CANCELLED..var::WRITABLE].fill(Known::Value(0));
-        let weapon =
-            Expr::Gear(Box::new(Expr::Var(var::ATTACKER)), slot).field(Column::item(item::DAMAGE_BONUS));
-        let bonus = folder.expr(&Expr::binary(
-            crate::lang::ast::Op::Add,
-            Expr::Var(var::ATTACKER).stat(creature::DAMAGE_BONUS),
-            weapon,
-        ));
-        let bonus = super::fold::constant(&bonus);
         let [low, high] = [attack.damage.min, attack.damage.usual_max]
             .map(|end| (end + bonus.unwrap_or(0)).max((!rules.harmless).into()));
         let worth = Worth {
@@ -305,9 +299,7 @@ impl<'a> Tables<'a> {
                 .sum(),
         };
         self.find_quiet_rolls(&mut matchup, &rules, &folder, bonus.map(|_| (low, high)));
-        let stat = |who, column| super::fold::constant(&folder.clone().expr(&Expr::Var(who).stat(column)));
-        let stats = stat(var::DEFENDER, creature::AAC).zip(stat(var::ATTACKER, creature::ATTACK_BONUS));
-        matchup.drop_impossible_rolls(stats.filter(|_| bonuses.is_some()).map(|(aac, bonus)| aac - bonus));
+        matchup.drop_impossible_rolls(aac.filter(|_| !matchup.bonuses_vary));
         Tightener::new(facts).attack(&mut rules);
         (Matchup { rules: Some(Arc::new(rules)), ..matchup }, worth)
     }

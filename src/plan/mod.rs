@@ -40,6 +40,9 @@ pub(crate) struct Plan {
     pub varying: BTreeSet<Column>,
     /// The party's entries, the monsters', and then the creatures that can be summoned.
     pub entries: Vec<Entry>,
+    /// Where among them the monsters' begin, and where those that can be summoned do.
+    pub first_monsters: usize,
+    pub first_summons: usize,
     /// Gear can be ruined in some cell of the study, so the lives of items are counted.
     pub follows_gear: bool,
     /// Profile 0 is nobody's.
@@ -198,13 +201,13 @@ pub(crate) struct Matchup {
     pub kills_quietly: bool,
     /// The offset of the weapon's record in the attacker's.
     pub item: usize,
-    /// The weapon's bonuses can change, so they are not in `to_hit` and `plus`.
-    pub weapon_varies: bool,
+    /// The attacker's or the weapon's bonuses can change, so they are not in `to_hit` and `plus`.
+    pub bonuses_vary: bool,
     /// The weapon can be ruined.
     pub fragile: bool,
     /// It is made with the first weapon, whose life is followed.
     pub first_weapon: bool,
-    /// All that is added to a quiet attack and to its damage, but for the attacker's own bonuses.
+    /// All that is added to a quiet attack and to its damage.
     pub to_hit: i32,
     pub plus: i32,
     pub dice: Roll,
@@ -262,6 +265,7 @@ impl Matchup {
 }
 
 impl Plan {
+    #[inline]
     pub fn hears(&self, event: Event) -> bool {
         self.heard >> event as u32 & 1 != 0
     }
@@ -271,8 +275,9 @@ impl Plan {
     }
 
     /// The entries that the scenario lists for a side.
-    pub fn listed(&self, side: usize) -> impl Iterator<Item = &Entry> {
-        self.entries.iter().filter(move |entry| entry.side == side && entry.summons.is_none())
+    #[inline]
+    pub fn listed(&self, side: usize) -> std::slice::Iter<'_, Entry> {
+        self.entries[[0, self.first_monsters][side]..[self.first_monsters, self.first_summons][side]].iter()
     }
 
     /// The position of a profile's record among the blanks.

@@ -80,6 +80,7 @@ impl Batch<'_> {
         mishaps.into_iter().min_by_key(|mishap| (mishap.trial, mishap.cell)).map_or(Ok(total), Err)
     }
 
+    #[inline(never)]
     fn work(&self, next: &AtomicU64, failed: &AtomicBool, threads: u64) -> Result<Tallies, Mishap> {
         let plans = self.plans;
         let measures = plans.first().map_or(0, measures);

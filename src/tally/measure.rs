@@ -1,7 +1,6 @@
 //! The numbers taken of each trial.
 
 use crate::fight::{Dice, Fight, Watcher};
-use crate::load::PARTY;
 use crate::plan::Plan;
 use crate::plan::layout::outcome;
 
@@ -27,24 +26,14 @@ pub(crate) fn measure<D: Dice, W: Watcher>(
     mut record: impl FnMut(i64),
 ) {
     let trial = fight.ledger.trial;
-    let (mut deaths, mut taken) = ([0; 2], [0; 2]);
-    for (entry, score) in
-        plan.entries.iter().zip(&fight.ledger.entries).filter(|(entry, _)| entry.summons.is_none())
-    {
-        deaths[entry.side & 1] += score.deaths;
-        taken[entry.side & 1] += score.taken;
-    }
+    let (party, monsters) = fight.ledger.entries[..plan.first_summons].split_at(plan.first_monsters);
+    let (deaths, taken) =
+        party.iter().fold((0, 0), |(deaths, taken), score| (deaths + score.deaths, taken + score.taken));
+    let slain = monsters.iter().fold(0, |slain, score| slain + score.deaths);
     for result in [outcome::WIN, outcome::LOSS, outcome::STALEMATE, outcome::RETREAT] {
         record((trial.outcome == result).into());
     }
-    for value in [
-        trial.wiped_out.into(),
-        (deaths[PARTY] > 0).into(),
-        deaths[PARTY],
-        trial.rounds,
-        taken[PARTY],
-        deaths[1 - PARTY],
-    ] {
+    for value in [trial.wiped_out.into(), (deaths > 0).into(), deaths, trial.rounds, taken, slain] {
         record(value);
     }
     if plan.series.is_some() {
