@@ -147,7 +147,7 @@ impl Solver<'_> {
                 Some(key) => {
                     self.keys.restore(key, round, &mut fight.state);
                     fight.advance();
-                    fight.book_damage();
+                    fight.ledger.settle(plan);
                 }
                 None => fight.set_up(),
             }

@@ -37,7 +37,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
             false => try_quietly::<true>(
                 self.plan,
                 &mut self.state.cells,
-                (&mut self.ledger, &mut self.damage),
+                (&mut self.ledger.marks, &mut self.ledger.quiet),
                 &mut self.dice,
                 attack,
             ),
@@ -106,7 +106,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         if !self.run(&rules.before, variables) {
             return self.note(|| Note::AttackOver);
         }
-        count_attack(self.plan, &mut self.state.cells, &mut self.ledger, attacker, matchup, defender);
+        count_attack(self.plan, &mut self.state.cells, &mut self.ledger.marks, attacker, matchup, defender);
         let (bonus, aac) = (
             self.bonuses(attacker, matchup).0 + rules.to_hit + variables[var::TO_HIT],
             self.get(defender, creature::AAC),

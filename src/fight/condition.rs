@@ -3,7 +3,7 @@
 use super::eval::about;
 use super::{Dice, Fight, Note, Watcher};
 use crate::load::Lasts;
-use crate::plan::layout::{creature, status};
+use crate::plan::layout::{creature, status, world};
 
 const ENDLESS: i32 = -1;
 
@@ -19,6 +19,7 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
             return false;
         }
         *self.cell(who, condition.column) = left;
+        *self.world(world::TIMED) |= i32::from(left != ENDLESS);
         *self.cell(who, condition.column + 1) = source as i32;
         if old == 0 {
             self.bear(who, index, 1);

@@ -4,6 +4,7 @@ use super::eval::{Frame, about};
 use super::ledger::{self, Span};
 use super::{Dice, Fight, Note, Watcher};
 use crate::lang::Roll;
+use crate::lang::ast::Op;
 use crate::limits;
 use crate::load::{Event, Owner};
 use crate::plan::code::{Effect, Report, var};
@@ -23,8 +24,10 @@ pub(super) struct Strike {
 
 impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
     /// Says whether anything changed.
+    #[inline(never)]
     pub(super) fn effect(&mut self, effect: Effect, subject: i32, other: i32, frame: &mut Frame<'_>) -> bool {
         let who = subject as usize;
+        self.stirred = true;
         let harms = matches!(
             effect,
             Effect::Hurt { .. } | Effect::Kill | Effect::KnockOut | Effect::Flee | Effect::SwitchSides
@@ -104,6 +107,30 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         roll + bonus >= needs
     }
 
+    /// Adds to a counter of a creature or item, as `store` would.
+    #[inline(always)]
+    pub(super) fn count(
+        &mut self,
+        at: usize,
+        column: Column,
+        amount: i32,
+        report: Report,
+        frame: &mut Frame<'_>,
+    ) {
+        let old = self.get(at, column.index);
+        // A record's first cell is its profile or kind, which is 0 for nobody and for no item.
+        if self.get(at, 0) == 0 || old > limits::NUMBER - amount || W::WATCHING {
+            let value = self.operate(Op::Add, old, amount, frame);
+            return self.store(at, column, value, report, frame);
+        }
+        *self.cell(at, column.index) = old + amount;
+        if let Report::Counter(counter) = report {
+            self.ledger.counters[counter] += amount as u64;
+            frame.changed = true;
+        }
+    }
+
+    #[inline(never)]
     pub(super) fn store(
         &mut self,
         at: usize,
@@ -132,6 +159,8 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
             Owner::Item => layout.set_item(&mut self.state.cells, at, column.index, value),
             _ => *self.cell(at, column.index) = value,
         }
+        self.stirred = true;
+        *self.world(world::TIMED) |= i32::from(column == Column::creature(creature::LIFESPAN));
         if let Report::Counter(counter) = report {
             self.ledger.counters[counter] += (value - old).max(0) as u64;
         }
@@ -252,6 +281,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
             *self.cell(who, creature::SUMMONER) = summoner as i32;
             *self.cell(who, creature::LIFESPAN) =
                 if lifespan > 0 { lifespan + i32::from(self.has_acted(who)) } else { -1 };
+            *self.world(world::TIMED) = 1;
             self.arrive(who, 1);
             self.note(|| Note::Joins { who });
             self.fire(Event::FightStart, who, 0, 0);

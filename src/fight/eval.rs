@@ -66,6 +66,11 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
     #[inline(always)]
     pub(super) fn run(&mut self, program: &'p Program, variables: &mut Variables) -> bool {
         for handler in program {
+            // A condition's handler would find the same, at more cost.
+            if handler.source.is_some_and(|source| self.get(variables[handler.me] as usize, source - 1) == 0)
+            {
+                continue;
+            }
             self.handle(handler, variables);
             if std::mem::take(&mut variables[var::CANCELLED]) != 0 {
                 return false;
@@ -92,7 +97,6 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
             serial,
             changed: false,
         };
-        self.stirred = true;
         self.depth += 1;
         if let (true, Some(first)) = (self.depth > limits::CHAIN, handler.body.first()) {
             frame.site = first.site;
@@ -164,47 +168,65 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
     }
 
     fn block(&mut self, block: &'p [Statement], frame: &mut Frame<'_>) {
-        for statement in block {
+        let mut statements = block.iter();
+        while let Some(statement) = statements.next() {
             frame.site = statement.site;
-            match &statement.step {
-                Step::Let(slot, value) | Step::Set(slot, value) => {
-                    frame.variables[*slot] = self.eval(value, frame)
+            if let Step::If(test, then, otherwise) = &statement.step {
+                let branch = if self.test(test, frame) != 0 { then } else { otherwise };
+                if statements.len() == 0 {
+                    statements = branch.iter();
+                } else if !branch.is_empty() {
+                    self.block(branch, frame);
                 }
-                Step::If(test, then, otherwise) => {
-                    let branch = if self.test(test, frame) != 0 { then } else { otherwise };
-                    if !branch.is_empty() {
-                        self.block(branch, frame);
-                    }
+            } else if let Step::Count { slot, offset, column, amount, report } = &statement.step {
+                self.count(
+                    frame.variables[*slot % var::COUNT] as usize + offset,
+                    *column,
+                    *amount,
+                    *report,
+                    frame,
+                );
+            } else {
+                self.step(&statement.step, frame);
+            }
+        }
+    }
+
+    /// Kept apart so that the commonest steps need little stack.
+    #[inline(never)]
+    fn step(&mut self, step: &'p Step, frame: &mut Frame<'_>) {
+        match step {
+            Step::If(..) | Step::Count { .. } => {}
+            Step::Let(slot, value) | Step::Set(slot, value) => {
+                frame.variables[*slot] = self.eval(value, frame)
+            }
+            Step::Store { at, column, op, value, report } => {
+                let (at, value) = (self.eval(at, frame) as usize, self.eval(value, frame));
+                let value = op.map_or(value, |op| self.operate(op, self.get(at, column.index), value, frame));
+                self.store(at, *column, value, *report, frame);
+            }
+            Step::Each(selection, body) => {
+                let members = self.select(selection, frame);
+                for index in members.clone() {
+                    frame.variables[selection.it] = self.picked[index].1 as i32;
+                    self.block(body, frame);
                 }
-                Step::Store { at, column, op, value, report } => {
-                    let (at, value) = (self.eval(at, frame) as usize, self.eval(value, frame));
-                    let value =
-                        op.map_or(value, |op| self.operate(op, self.get(at, column.index), value, frame));
-                    self.store(at, *column, value, *report, frame);
+                self.picked.truncate(members.start);
+            }
+            Step::Effect(effect, subject, other) => {
+                let (subject, other) = (self.eval(subject, frame), self.eval(other, frame));
+                if self.fault.is_none() {
+                    frame.changed |= self.effect(*effect, subject, other, frame);
                 }
-                Step::Each(selection, body) => {
-                    let members = self.select(selection, frame);
-                    for index in members.clone() {
-                        frame.variables[selection.it] = self.picked[index].1 as i32;
-                        self.block(body, frame);
-                    }
-                    self.picked.truncate(members.start);
-                }
-                Step::Effect(effect, subject, other) => {
-                    let (subject, other) = (self.eval(subject, frame), self.eval(other, frame));
-                    if self.fault.is_none() {
-                        frame.changed |= self.effect(*effect, subject, other, frame);
-                    }
-                }
-                Step::Say(words) => {
-                    self.note(|| Note::Says { who: frame.actor, rule: frame.rule, words: *words })
-                }
+            }
+            Step::Say(words) => {
+                self.note(|| Note::Says { who: frame.actor, rule: frame.rule, words: *words })
             }
         }
     }
 
     #[inline(always)]
-    fn operate(&mut self, op: Op, left: i32, right: i32, frame: &Frame<'_>) -> i32 {
+    pub(super) fn operate(&mut self, op: Op, left: i32, right: i32, frame: &Frame<'_>) -> i32 {
         match op.apply(left, right) {
             Some(result) => result,
             None => self.fail_arithmetic(op, right, frame),

@@ -8,6 +8,14 @@ pub(crate) const FOLLOWED: [&str; 4] = ["weapon", "armor", "shield", "self"];
 pub(super) const WEAPON: usize = 0;
 pub(super) const SELF: usize = 3;
 
+pub(super) mod mark {
+    pub const DEALT: usize = 0;
+    pub const TAKEN: usize = 1;
+    /// Attacks made with its first weapon, and attacks made against it.
+    pub const SWUNG: usize = 2;
+    pub const ATTACKED: usize = 3;
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Ledger {
     /// For this trial, by entry.
@@ -15,6 +23,9 @@ pub(crate) struct Ledger {
     /// For this trial, by creature.
     pub creatures: Vec<Record>,
     pub trial: Trial,
+    /// For this trial, and moved into `entries` and `creatures` by `settle`. It is laid out like the state, so
+    /// that an attack needs no look-up: a creature's `mark`s count from the position of its record.
+    pub(super) marks: Vec<i64>,
     /// The rest add up over trials. Deaths by entry, then by cause.
     pub causes: Vec<u64>,
     /// How often each rule changed something.
@@ -51,9 +62,8 @@ pub(crate) struct Trial {
 /// One creature: the first to have its place, not those who replace it.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Record {
-    /// Attacks made with its first weapon, and attacks made against it.
-    pub swung: u32,
-    pub attacked: u32,
+    swung: u32,
+    attacked: u32,
     /// In the order of `FOLLOWED`.
     pub lives: [Life; 4],
     pub level: i32,
@@ -86,6 +96,7 @@ impl Ledger {
             entries: vec![Score::default(); plan.entries.len()],
             creatures: vec![Record::default(); plan.creatures() + 1],
             trial: Trial::default(),
+            marks: vec![0; plan.start.len()],
             causes: vec![0; plan.entries.len() * plan.symbols.causes.len()],
             changes: vec![0; plan.symbols.rules.len()],
             counters: vec![0; plan.symbols.counters.len()],
@@ -93,11 +104,33 @@ impl Ledger {
         }
     }
 
+    /// A creature's record, brought up to date.
     #[inline(always)]
-    pub(super) fn count_death(&mut self, plan: &Plan, fallen: &Head, cause: usize) {
-        let entry = fallen[creature::ENTRY] as u32 as usize;
-        self.entries[entry].deaths += 1;
-        self.causes[entry * plan.symbols.causes.len() + cause] += 1;
+    pub(super) fn record(&mut self, index: usize, who: usize) -> &mut Record {
+        let record = &mut self.creatures[index];
+        (record.swung, record.attacked) =
+            (self.marks[who + mark::SWUNG] as u32, self.marks[who + mark::ATTACKED] as u32);
+        record
+    }
+
+    #[inline(always)]
+    pub fn settle(&mut self, plan: &Plan) {
+        let mut who = plan.layout.stride as u32;
+        for (entry, score) in plan.entries.iter().zip(&mut self.entries) {
+            let (mut dealt, mut taken) = (0, 0);
+            for index in entry.members.clone() {
+                let marks = &mut self.marks[who as usize..who as usize + 4];
+                (dealt, taken) = (dealt + marks[mark::DEALT], taken + marks[mark::TAKEN]);
+                if plan.follows_gear {
+                    let record = &mut self.creatures[index + 1];
+                    (record.swung, record.attacked) =
+                        (marks[mark::SWUNG] as u32, marks[mark::ATTACKED] as u32);
+                }
+                marks.fill(0);
+                who += plan.layout.stride as u32;
+            }
+            (score.dealt, score.taken) = (score.dealt + dealt, score.taken + taken);
+        }
     }
 
     /// How often each rule changed something, in quiet attacks too.
@@ -108,6 +141,20 @@ impl Ledger {
         }
         changes
     }
+}
+
+/// Takes a ledger's parts, since its others are in use at the same time.
+#[inline(always)]
+pub(super) fn count_death(
+    plan: &Plan,
+    entries: &mut [Score],
+    causes: &mut [u64],
+    fallen: &Head,
+    cause: usize,
+) {
+    let entry = fallen[creature::ENTRY] as u32 as usize;
+    entries[entry].deaths += 1;
+    causes[entry * plan.symbols.causes.len() + cause] += 1;
 }
 
 impl Record {

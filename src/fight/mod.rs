@@ -38,15 +38,13 @@ pub(crate) struct Fight<'p, D, W> {
     plan: &'p Plan,
     pub state: State,
     pub ledger: Ledger,
-    /// The damage of quiet blows, not yet in the ledger. It is laid out like the state, to need no look-up.
-    damage: Vec<i64>,
     pub dice: D,
     pub watcher: W,
     /// Set once a rule has gone wrong. The fight then winds down, and must not be counted.
     pub fault: Option<Fault>,
     /// The side of the first in the queue. It is only a guess, which spares waiting for that record to be read.
     leading_side: usize,
-    /// A rule has run since the last attack or action was wound up.
+    /// A rule has changed something since the last attack or action was wound up.
     stirred: bool,
     /// How many handlers are running, one within another.
     depth: u32,
@@ -89,7 +87,6 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
             plan,
             state: State::new(plan),
             ledger: Ledger::new(plan),
-            damage: vec![0; plan.start.len()],
             dice,
             watcher,
             fault: None,
@@ -118,7 +115,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
                 self.close_trial();
             }
         }
-        self.book_damage();
+        self.ledger.settle(self.plan);
     }
 
     #[inline(always)]

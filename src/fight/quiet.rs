@@ -2,15 +2,12 @@
 
 use std::hint::{cold_path, select_unpredictable};
 
+use super::ledger::{count_death, mark};
 use super::state::{Reach, State, Turn};
 use super::{Dice, Fight, Ledger, Watcher};
 use crate::plan::layout::{HEAD, Head, creature, head, head_mut, item, status, world};
 use crate::plan::symbols::cause;
 use crate::plan::{Matchup, Plan, Swing};
-
-/// Where a creature's damage is kept in `Fight::damage`, counting from the position of its record.
-const DEALT: usize = 0;
-const TAKEN: usize = 1;
 
 /// What is left to do after an attack has been tried quietly.
 #[derive(Clone, Copy)]
@@ -56,7 +53,7 @@ pub(super) fn matchup<'p>(
 pub(super) fn count_attack(
     plan: &Plan,
     cells: &mut [i32],
-    ledger: &mut Ledger,
+    marks: &mut [i64],
     attacker: usize,
     matchup: &Matchup,
     defender: usize,
@@ -65,10 +62,8 @@ pub(super) fn count_attack(
         cells[defender + creature::ATTACKED] += 1;
         cells[plan.layout.world + world::CROWDED] |= i32::from(cells[defender + creature::ATTACKED] >= limit);
     }
-    if plan.follows_gear {
-        ledger.creatures[cells[attacker + creature::INDEX] as usize].swung += u32::from(matchup.first_weapon);
-        ledger.creatures[cells[defender + creature::INDEX] as usize].attacked += 1;
-    }
+    marks[attacker..attacker + HEAD][mark::SWUNG] += i64::from(matchup.first_weapon);
+    marks[defender..defender + HEAD][mark::ATTACKED] += 1;
 }
 
 /// `FRILLS` may be false only for a plan that has none. Their tests then cost nothing.
@@ -76,12 +71,13 @@ pub(super) fn count_attack(
 pub(super) fn try_quietly<const FRILLS: bool>(
     plan: &Plan,
     cells: &mut [i32],
-    (ledger, damage): (&mut Ledger, &mut [i64]),
+    (marks, quiet): (&mut [i64], &mut [u64]),
     dice: &mut impl Dice,
     (attacker, swing, defender): (usize, &Swing, usize),
 ) -> Rest {
     let (me, foe): (&Head, &Head) = (head(cells, attacker), head(cells, defender));
-    let matchup = match FRILLS && swing.varies {
+    let broken = || swing.usual.fragile && cells[attacker + swing.usual.item + item::INTACT] == 0;
+    let matchup = match FRILLS && (swing.varies || broken()) {
         true => matchup(plan, cells, attacker, swing, foe[creature::PROFILE]),
         false => &swing.usual,
     };
@@ -106,17 +102,17 @@ pub(super) fn try_quietly<const FRILLS: bool>(
     let rolled = (dice.damage(matchup.dice, hit) + plus).max(if FRILLS { 1 } else { i32::MIN });
     let mut dealt = rolled;
     if FRILLS {
-        count_attack(plan, cells, ledger, attacker, matchup, defender);
+        count_attack(plan, cells, marks, attacker, matchup, defender);
         if matchup.tally != 0 {
             let way = if matchup.dealt.is_empty() { 1 } else { 2 + rolled as usize };
-            ledger.quiet[matchup.tally + select_unpredictable(hit, way, 0)] += 1;
+            quiet[matchup.tally + select_unpredictable(hit, way, 0)] += 1;
             dealt = matchup.dealt.get(rolled as usize).copied().unwrap_or(rolled);
         }
     }
     let dealt = select_unpredictable(hit, dealt, 0);
     cells[defender + creature::HP] = hp - dealt;
-    damage[attacker..attacker + HEAD][DEALT] += i64::from(dealt as u32);
-    damage[defender..defender + HEAD][TAKEN] += i64::from(dealt as u32);
+    marks[attacker..attacker + HEAD][mark::DEALT] += i64::from(dealt as u32);
+    marks[defender..defender + HEAD][mark::TAKEN] += i64::from(dealt as u32);
     let followed = FRILLS && matchup.followed >> way & 1 != 0;
     // One who fights on below 1 hit point falls only to fresh damage.
     if dealt < (if FRILLS { hp.max(1) } else { hp }) && !followed {
@@ -147,23 +143,6 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         }
     }
 
-    /// Moves the damage of quiet blows into the ledger.
-    #[inline(always)]
-    pub fn book_damage(&mut self) {
-        let stride = self.plan.layout.stride;
-        let mut who = stride;
-        for (entry, score) in self.plan.entries.iter().zip(&mut self.ledger.entries) {
-            let (mut dealt, mut taken) = (0, 0);
-            for _ in entry.members.clone() {
-                let damage = &mut self.damage[who as u32 as usize..who as u32 as usize + 2];
-                dealt += std::mem::take(&mut damage[DEALT]);
-                taken += std::mem::take(&mut damage[TAKEN]);
-                who += stride;
-            }
-            (score.dealt, score.taken) = (score.dealt + dealt, score.taken + taken);
-        }
-    }
-
     /// Does what `advance` would, turn after turn, for as long as those in the queue simply attack at random.
     #[inline(always)]
     pub(super) fn take_plain_turns<const FRILLS: bool>(&mut self) {
@@ -180,7 +159,8 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
     fn attack_until_stirred<const FRILLS: bool>(&mut self) -> Option<((usize, &'p Swing, usize), Rest)> {
         let (plan, State { cells, sides, queue, cursor, turn, .. }) = (self.plan, &mut self.state);
         let (cells, swings, ranks) = (&mut cells[..], &plan.swings[..], FRILLS && plan.ranks);
-        let damage = &mut self.damage[..cells.len()];
+        let Ledger { marks, quiet, entries, causes, .. } = &mut self.ledger;
+        let marks = &mut marks[..cells.len()];
         let mut waiting = queue[*cursor..].iter();
         let mut side = self.leading_side;
         let stir = 'turns: loop {
@@ -216,19 +196,13 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
                     let reach = if FRILLS && swing.front_only { Reach::Front } else { Reach::All };
                     if let Some((place, defender)) = foes.pick(reach, &mut self.dice) {
                         let attack = (actor, swing, defender);
-                        match try_quietly::<FRILLS>(
-                            plan,
-                            cells,
-                            (&mut self.ledger, damage),
-                            &mut self.dice,
-                            attack,
-                        ) {
+                        match try_quietly::<FRILLS>(plan, cells, (marks, quiet), &mut self.dice, attack) {
                             Rest::Nothing => {}
                             Rest::Sequel(blow) if blow.only_kills => {
                                 let fallen = head_mut(cells, defender);
                                 fallen[creature::STATUS] = status::DEAD;
                                 foes.leave(defender, fallen, ranks, (!ranks).then_some(place));
-                                self.ledger.count_death(plan, fallen, cause::DAMAGE);
+                                count_death(plan, entries, causes, fallen, cause::DAMAGE);
                             }
                             rest => {
                                 *turn = Turn { actor, swing: swing.then, ..Turn::default() };

@@ -109,7 +109,10 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
             self.plan.combat.frontage.unwrap_or(i32::MAX) as usize
         };
         let cells = &mut self.state.cells;
-        for Side { standing, front, .. } in &mut self.state.sides {
+        for Side { standing, front, closed, .. } in &mut self.state.sides {
+            if std::mem::replace(closed, true) && !self.plan.ranks_shift {
+                continue;
+            }
             let is_back = |cells: &[i32], who: i32| cells[who as usize + creature::BACK_RANK] != 0;
             let front_holds = standing.iter().any(|who| !is_back(cells, *who));
             front.clear();
@@ -222,7 +225,9 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
         self.state.next = Next::Ending;
         (0..2).for_each(|side| *self.cell(self.plan.layout.side(side), side::SURPRISED) = 0);
         self.fire_for_all(Event::RoundEnd);
-        self.everyone().for_each(|who| self.count_down(who));
+        if *self.world(world::TIMED) != 0 {
+            self.everyone().for_each(|who| self.count_down(who));
+        }
         self.wind_up();
         if self.plan.combat.morale {
             self.test_morale();

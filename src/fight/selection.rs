@@ -63,6 +63,11 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
 
     /// For a plain selection.
     pub(super) fn has_member(&mut self, selection: &'p Selection, frame: &mut Frame<'_>) -> bool {
+        if let (None, Group::Creatures { whose: Whose::Foes(me), fallen_too: false }) =
+            (&selection.filter, &selection.group)
+        {
+            return !self.state.sides[1 - self.side(frame.variables[*me] as usize)].standing.is_empty();
+        }
         let start = self.picked.len();
         self.gather(&selection.group, frame);
         let found = (start..self.picked.len()).any(|index| {
@@ -99,7 +104,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
                 // `all_party` is the party as listed, whoever has been charmed or summoned.
                 let column = if let Whose::Side(_) = whose { creature::HOME } else { creature::SIDE };
                 let (cells, wanted) = (&self.state.cells, side.map_or(-1, |side| side as i32 + 1));
-                for who in self.everyone() {
+                for &who in &self.plan.ever_on[side.unwrap_or(0)] {
                     let record = head(cells, who);
                     if record[column] == wanted && record[creature::STATUS] != status::ABSENT {
                         self.picked.push((0, who));

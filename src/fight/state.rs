@@ -32,6 +32,8 @@ pub(crate) struct Side {
     pub front: Line,
     /// How many who stand are the side's own, and neither summoned nor won over.
     pub own: i32,
+    /// Nobody has come or gone since the ranks last closed.
+    pub closed: bool,
 }
 
 /// Whom an attack can be aimed at.
@@ -71,7 +73,7 @@ pub(crate) struct Turn {
 impl State {
     pub(super) fn new(plan: &Plan) -> Self {
         let line = || Line::with_room(plan.creatures());
-        let side = || Side { standing: line(), front: line(), own: 0 };
+        let side = || Side { standing: line(), front: line(), own: 0, closed: false };
         Self { cells: plan.start.clone(), sides: [side(), side()], queue: line(), ..Self::default() }
     }
 }
@@ -81,12 +83,13 @@ impl Side {
     pub fn clear(&mut self) {
         self.standing.clear();
         self.front.clear();
-        self.own = 0;
+        (self.own, self.closed) = (0, false);
     }
 
     #[inline(always)]
     pub fn join(&mut self, who: usize, record: &Head, ranks: bool) {
         self.own += i32::from(record[creature::HOME] == record[creature::SIDE]);
+        self.closed = false;
         self.standing.insert_all(who, 1, 0);
         if ranks && record[creature::ENGAGED] != 0 {
             self.front.insert_all(who, 1, 0);
@@ -97,6 +100,7 @@ impl Side {
     #[inline(always)]
     pub(super) fn muster(&mut self, first: usize, count: usize, stride: usize, own: bool, ranks: bool) {
         self.own += if own { count as i32 } else { 0 };
+        self.closed = false;
         self.standing.insert_all(first, count, stride);
         if ranks {
             self.front.insert_all(first, count, stride);
@@ -107,6 +111,7 @@ impl Side {
     #[inline(always)]
     pub(super) fn leave(&mut self, who: usize, record: &Head, ranks: bool, place: Option<usize>) {
         self.own -= i32::from(record[creature::HOME] == record[creature::SIDE]);
+        self.closed = false;
         match place {
             Some(place) => self.standing.remove_at(place),
             None => self.standing.remove(who as i32),

@@ -126,13 +126,17 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
     /// Whether a tactic can be followed, and if `weigh` whether it should be. Leaves those eligible in `targets`.
     pub(super) fn is_ready(&mut self, who: usize, tactic: &'p Tactic, weigh: bool) -> bool {
         let action = self.action(who, tactic);
-        let mut stock = action.iter().flat_map(|action| [action.uses, action.slots]).flatten();
-        if stock.any(|column| self.get(who, column) <= 0)
+        let spent = |column: Option<usize>| column.is_some_and(|column| self.get(who, column) <= 0);
+        if action.is_some_and(|action| spent(action.uses) || spent(action.slots))
             || tactic.requires.as_ref().is_some_and(|requires| self.ask(requires, who) == 0)
         {
             return false;
         }
         self.targets.clear();
+        // An attack that is not choosy needs no list of its targets.
+        if action.is_none() && tactic.filter.is_none() && tactic.when.is_none() {
+            return !self.state.sides[1 - self.side(who)].standing.is_empty();
+        }
         if let Some((eligible, _)) = &tactic.targets {
             self.aim(who, eligible, action);
             if let Some(filter) = &tactic.filter {
@@ -154,7 +158,8 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         });
         let members = self.in_frame(rule, site, who, |fight, frame| fight.select(selection, frame));
         self.targets.clear();
-        self.targets.extend(self.picked.drain(members).map(|(_, target)| target));
+        self.targets.extend(self.picked[members.clone()].iter().map(|(_, target)| *target));
+        self.picked.truncate(members.start);
     }
 
     /// Takes an action that `is_ready` has just passed.

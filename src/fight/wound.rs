@@ -1,7 +1,7 @@
 //! Losing and regaining hit points, falling, and who stands.
 
 use super::eval::{Frame, Variables, about};
-use super::ledger::{Record, Score};
+use super::ledger::{Record, Score, count_death};
 use super::{Dice, Fight, Note, Watcher};
 use crate::load::Event;
 use crate::plan::code::{Program, var};
@@ -15,7 +15,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
 
     #[inline(always)]
     pub(super) fn record(&mut self, who: usize) -> &mut Record {
-        &mut self.ledger.creatures[self.state.cells[who + creature::INDEX] as usize]
+        self.ledger.record(self.get(who, creature::INDEX) as usize, who)
     }
 
     /// Damage that comes from a rule and not from an attack.
@@ -84,7 +84,13 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
     pub(super) fn die(&mut self, who: usize, killer: usize, cause: usize) {
         if self.is_present(who) {
             self.set_status(who, status::DEAD, cause);
-            self.ledger.count_death(self.plan, head(&self.state.cells, who), cause);
+            count_death(
+                self.plan,
+                &mut self.ledger.entries,
+                &mut self.ledger.causes,
+                head(&self.state.cells, who),
+                cause,
+            );
             self.fire(Event::Death, who, killer, 0);
             if killer != 0 && killer != who {
                 self.fire(Event::Kill, killer, who, 0);

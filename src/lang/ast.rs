@@ -118,7 +118,7 @@ pub(crate) struct Tactic {
 
 impl Op {
     /// `None` on a division by zero or a result past the limit. Truth is 1 or 0.
-    #[inline]
+    #[inline(always)]
     pub fn apply(self, left: i32, right: i32) -> Option<i32> {
         let (a, b) = (i64::from(left), i64::from(right));
         let floor = || a.checked_div(b).map(|q| q - i64::from(a % b != 0 && (a < 0) != (b < 0)));

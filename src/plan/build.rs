@@ -85,7 +85,9 @@ pub(super) fn build(mut context: Context<'_>, metrics: &[(Entry, ast::Expr)]) ->
     let (swings, matchups, quiet_changes) = (tables.swings, tables.matchups, tables.quiet_changes);
     for ((index, profile), routines) in profiles.iter_mut().enumerate().skip(1).zip(routines) {
         (profile.routines, profile.rule_swings) = routines;
-        let plain = profile.tactics.is_empty() && profile.programs[Event::Turn as usize].is_empty();
+        // Nobody who has a condition takes a plain turn, so the handlers of conditions do not count.
+        let on_turn = profile.programs[Event::Turn as usize].iter().any(|handler| handler.source.is_none());
+        let plain = profile.tactics.is_empty() && !on_turn;
         for (column, first) in [creature::PLAIN_SWING, creature::PLAIN_SHOT].into_iter().zip(profile.routines)
         {
             let plain = plain && swings[first].targeting == Targeting::Random;
@@ -139,6 +141,8 @@ pub(super) fn build(mut context: Context<'_>, metrics: &[(Entry, ast::Expr)]) ->
         plain_rounds: false,
         frills: false,
         declarers: Vec::new(),
+        ever_on: Default::default(),
+        ranks_shift: false,
         retreat,
         metrics,
     };

@@ -157,6 +157,15 @@ pub(crate) enum Step {
         value: Expr,
         report: Report,
     },
+    /// A `Store` that adds a positive number to a counter of the record so far past the one in a variable. It comes
+    /// only from `tighten`.
+    Count {
+        slot: usize,
+        offset: usize,
+        column: Column,
+        amount: i32,
+        report: Report,
+    },
     If(Expr, Vec<Statement>, Vec<Statement>),
     Each(Selection, Vec<Statement>),
     /// An effect on a creature or item, with one number or creature more.
@@ -411,6 +420,6 @@ pub(crate) fn walk_exprs(block: &[Statement], visit: &mut impl FnMut(&Expr)) {
             b.walk(visit);
         }
         Step::Each(selection, _) => selection.walk(visit),
-        Step::Say(_) => {}
+        Step::Say(_) | Step::Count { .. } => {}
     });
 }

@@ -2,7 +2,7 @@
 
 use super::layout::{Column, creature};
 use super::{Entry, Plan, Profile};
-use crate::load::{Event, Initiative};
+use crate::load::{Event, Initiative, MONSTERS, PARTY};
 
 impl Plan {
     pub(super) fn finish(&mut self) {
@@ -21,8 +21,15 @@ impl Plan {
             self.round_columns.push(Column::creature(creature::ATTACKED));
         }
         let casters = self.entries.iter().filter(|entry| self.career(entry).any(|profile| profile.declares));
-        self.declarers =
-            casters.flat_map(|entry| entry.members.clone()).map(|it| layout.creature(it)).collect();
+        let records = |entry: &Entry| entry.members.clone().map(move |index| layout.creature(index));
+        self.declarers = casters.flat_map(records).collect();
+        for side in [PARTY, MONSTERS] {
+            let entries =
+                self.entries.iter().filter(|entry| entry.side == side || self.symbols.crosses_sides);
+            self.ever_on[side] = entries.flat_map(records).collect();
+        }
+        self.ranks_shift =
+            self.combat.missile_rounds > 0 || self.varying.contains(&Column::creature(creature::BACK_RANK));
         self.plain_rounds = self.has_plain_rounds();
         self.frills = self.has_frills();
     }
@@ -50,13 +57,14 @@ impl Plan {
             || self.symbols.crosses_sides
             || self.hears(Event::Turn)
             || self.combat.retreat.is_some()
-            || of_side(0).max(of_side(1)) > limit as usize
+            || of_side(PARTY).max(of_side(MONSTERS)) > limit as usize
     }
 
     fn has_frills(&self) -> bool {
         let frilled = self.swings[1..].iter().any(|swing| {
             let usual = &swing.usual;
             swing.varies
+                || usual.fragile
                 || usual.always
                 || usual.bonuses_vary
                 || usual.dice.count + usual.plus < 1

@@ -192,7 +192,7 @@ impl<'a> Folder<'a> {
                 Step::Effect(*effect, self.expr(subject), self.expr(other))
             }
             Step::Say(_) if self.calm => return,
-            Step::Say(words) => Step::Say(*words),
+            step @ (Step::Say(_) | Step::Count { .. }) => step.clone(),
         };
         folded.push(Statement { site: statement.site, step });
     }
@@ -208,7 +208,7 @@ impl<'a> Folder<'a> {
             group: Group::Gear(bearer @ Expr::Var(_)),
             order: Order::Listed,
             limit: None,
-            filter: None,
+            filter: filter @ (None | Some(Expr::Is(..))),
             ..
         } = selection
         else {
@@ -220,7 +220,11 @@ impl<'a> Folder<'a> {
         let each = |slot| {
             let item =
                 Statement { site, step: Step::Let(selection.it, Expr::Gear(Box::new(bearer.clone()), slot)) };
-            Statement { site, step: Step::If(Expr::Const(1), [&[item], body].concat(), Vec::new()) }
+            let only_if = |test, body| Statement { site, step: Step::If(test, body, Vec::new()) };
+            only_if(
+                Expr::Const(1),
+                vec![item, only_if(filter.clone().unwrap_or(Expr::Const(1)), body.to_vec())],
+            )
         };
         Some(carried.map(each).collect())
     }

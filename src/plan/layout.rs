@@ -26,8 +26,9 @@ columns!(creature: PROFILE HP AAC ATTACK_BONUS DAMAGE_BONUS STATUS CONDITIONS EN
 columns!(item: KIND INTACT BONUS DAMAGE_BONUS);
 // MUSTERED is how many began the fight; TESTED is how many morale tests it has passed.
 columns!(side: SURPRISED MUSTERED TESTED);
-// CROWDED is set once anyone has been attacked as often as the round allows.
-columns!(world: ROUND SIMULTANEOUS CROWDED CLOSING OUTCOME FIGHT OUTING DAY RESTING REMADE PURSE);
+// CROWDED is set once anyone has been attacked as often as the round allows, and TIMED once anyone has had
+// rounds to count down.
+columns!(world: ROUND SIMULTANEOUS CROWDED TIMED CLOSING OUTCOME FIGHT OUTING DAY RESTING REMADE PURSE);
 
 /// The columns that most attacks need come first in a creature's record.
 pub(crate) const HEAD: usize = 16;

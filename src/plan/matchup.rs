@@ -208,9 +208,10 @@ impl<'a> Tables<'a> {
         for (index, (row, missile)) in rows.iter().copied().enumerate() {
             let then = if index + 1 < rows.len() { first + index + 1 } else { 0 };
             let foes = (1..=self.cast.parts.len()).filter(|foe| self.can_meet(profile, *foe));
-            let mut numbers = foes.map(|foe| Matchup { rules: None, ..self.matchups[row + foe].clone() });
+            let mut numbers =
+                foes.map(|foe| Matchup { rules: None, fallback: 0, ..self.matchups[row + foe].clone() });
             let usual = numbers.next().unwrap_or_else(Matchup::none);
-            let varies = usual.fragile || numbers.any(|other| other != usual);
+            let varies = numbers.any(|other| other != usual);
             self.swings.push(Swing {
                 row,
                 then,

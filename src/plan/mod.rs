@@ -70,6 +70,10 @@ pub(crate) struct Plan {
     pub frills: bool,
     /// The records of those who can have spells to declare.
     pub declarers: Vec<usize>,
+    /// The records of those who can come to be on each side.
+    pub ever_on: [Vec<usize>; 2],
+    /// Who is in melee can change although nobody comes or goes.
+    pub ranks_shift: bool,
     pub retreat: Option<Question>,
     /// The user's own measures.
     pub metrics: Vec<Question>,
@@ -180,7 +184,7 @@ pub(crate) struct Swing {
     pub targeting: Targeting,
     /// It cannot reach those who are out of melee, and there can be some.
     pub front_only: bool,
-    /// Its numbers depend on the foe, or on which weapon is whole. If not, they are the `usual` ones.
+    /// Its numbers depend on the foe. If not, they are the `usual` ones for as long as the weapon is whole.
     pub varies: bool,
     pub usual: Matchup,
 }

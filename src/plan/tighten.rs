@@ -1,6 +1,6 @@
 //! The last pass over a program: it fuses the commonest shapes, so that the engine takes fewer steps.
 
-use super::code::{Expr, Group, Handler, Order, Question, Selection, Statement, Step, var};
+use super::code::{Expr, Group, Handler, Order, Question, Report, Selection, Statement, Step, var};
 use super::fold::{Blow, Facts, Folder, Known};
 use super::{AttackRules, Exposure, HitPoints, Profile};
 use crate::lang::ast::Op;
@@ -79,6 +79,19 @@ impl<'a> Tightener<'a> {
             Step::Store { at: first, value: second, .. } | Step::Effect(_, first, second) => {
                 self.expr(first);
                 self.expr(second);
+                if let Step::Store {
+                    ref at,
+                    column,
+                    op: Some(Op::Add),
+                    value: Expr::Const(amount @ 1..),
+                    report,
+                } = *step
+                    && report != Report::Stat
+                    && column.owner != Owner::Side
+                    && let Some((slot, offset)) = offset_from(at)
+                {
+                    *step = Step::Count { slot, offset, column, amount, report };
+                }
             }
             Step::If(test, then, otherwise) => {
                 self.expr(test);
@@ -89,7 +102,7 @@ impl<'a> Tightener<'a> {
                 self.selection(selection);
                 self.block(body);
             }
-            Step::Say(_) => {}
+            Step::Say(_) | Step::Count { .. } => {}
         }
         true
     }
@@ -107,6 +120,7 @@ impl<'a> Tightener<'a> {
             }
             self.expr(part);
         }
+        filter.take_if(|filter| *filter == Expr::Const(1));
     }
 
     /// Makes a look-up of each part that depends only on which profile the creature in `it` has.

@@ -57,18 +57,26 @@ impl CellTally {
         let levels = plan.series.as_ref().is_some_and(|series| series.terms.gain_levels);
         for (tally, entry) in self.entries.iter_mut().zip(&plan.entries) {
             let records = &ledger.creatures[entry.members.start + 1..entry.members.end + 1];
+            if records.first().is_none_or(|record| record.lives == [Life::Unlived; 4]) {
+                continue;
+            }
             for (followed, name) in FOLLOWED.into_iter().enumerate() {
-                if records.first().is_none_or(|record| record.lives[followed] == Life::Unlived) {
+                if records[0].lives[followed] == Life::Unlived {
                     continue;
                 }
                 let counted = [name != "self", plan.series.is_some(), name == "self" && levels];
                 for unit in Unit::ALL.into_iter().filter(|unit| counted[*unit as usize]) {
                     lives.clear();
-                    lives.extend(records.iter().filter_map(|record| {
-                        let (ruined, attacks, fights) = record.life(followed)?;
-                        let levels = Span { reached: record.level as u32, outlived: true };
-                        Some(([attacks, fights, levels][unit as usize], ruined))
-                    }));
+                    for record in records {
+                        if let Some((ruined, attacks, fights)) = record.life(followed) {
+                            let span = match unit {
+                                Unit::Attacks => attacks,
+                                Unit::Fights => fights,
+                                Unit::Levels => Span { reached: record.level as u32, outlived: true },
+                            };
+                            lives.push((span, ruined));
+                        }
+                    }
                     grown(&mut tally.lives, followed * Unit::ALL.len() + unit as usize).add(lives);
                 }
             }

@@ -44,20 +44,20 @@ impl LifeTally {
         let members = lives.len() as u64;
         self.members.add(members as i64);
         // Counting pairs has no branch to guess wrong, which for a few members beats sorting them.
-        let few = members <= 8;
-        if !few {
-            lives.sort_unstable_by_key(|(span, _)| departure(span));
+        let mut few = [-1; 8];
+        match few.get_mut(..lives.len()) {
+            Some(few) => few.iter_mut().zip(&*lives).for_each(|(at, (span, _))| *at = departure(span) as i32),
+            None => lives.sort_unstable_by_key(|(span, _)| departure(span)),
         }
         for ((span, ruined), left) in lives.iter().zip((1..members + 1).rev()) {
-            let outlasts = |(other, _): &(Span, bool)| {
-                u64::from(departure(other) >= departure(span)) + u64::from(departure(other) > departure(span))
-            };
+            let at = departure(span) as i32;
+            let outlasting = few.iter().map(|other| u32::from(*other >= at) + u32::from(*other > at));
             self.furthest = self.furthest.max(span.reached);
             let departures = grown(&mut self.departures, departure(span) as usize);
             *departures += &Departures {
                 ruined: (*ruined).into(),
                 ended: (!ruined).into(),
-                squares: if few { lives.iter().map(outlasts).sum() } else { 2 * left - 1 },
+                squares: if lives.len() <= few.len() { outlasting.sum::<u32>().into() } else { 2 * left - 1 },
                 products: members,
             };
         }
