@@ -144,14 +144,14 @@ impl Random {
     /// Trials count from 0.
     #[inline]
     pub fn start_trial(&mut self, trial: u64) {
-        self.trial = mix(self.seed ^ trial);
+        self.trial = self.seed ^ trial;
         self.rekey(self.trial);
     }
 
     #[inline]
     fn rekey(&mut self, key: u64) {
-        (self.key, self.attacks) = (key, generator(key));
-        self.initiatives = SplitMix(!key);
+        (self.key, self.attacks) = (mix(key), generator(key));
+        self.initiatives = SplitMix(!self.key);
         self.initiative = self.initiatives.next_u64();
         self.epoch += 1;
     }
@@ -189,7 +189,7 @@ impl Random {
 
 impl Dice for Random {
     fn begin(&mut self, part: u64) {
-        self.rekey(mix(self.trial ^ mix(part.wrapping_add(GOLDEN))));
+        self.rekey(mix(mix(self.trial) ^ mix(part.wrapping_add(GOLDEN))));
     }
 
     #[inline(always)]
@@ -210,7 +210,8 @@ impl Dice for Random {
     fn both_d6(&mut self) -> [i32; 2] {
         let next = self.initiatives.next_u64();
         let mut word = std::mem::replace(&mut self.initiative, next);
-        [take(&mut word, 6) as i32 + 1, take(&mut word, 6) as i32 + 1]
+        let party = take(&mut word, 6) as i32 + 1;
+        [party, take(&mut word, 6) as i32 + 1]
     }
 
     #[inline(always)]

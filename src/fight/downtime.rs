@@ -37,7 +37,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
             if self.get(who, creature::STATUS) == status::DEAD {
                 let record = who..who + self.plan.layout.stride;
                 self.state.cells[record.clone()].copy_from_slice(&self.plan.start[record.clone()]);
-                self.arrive(who, 1);
+                self.arrive(who);
                 self.made[record.clone()].copy_from_slice(&self.state.cells[record]);
                 self.note(|| Note::Joins { who });
             }

@@ -282,7 +282,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
             *self.cell(who, creature::LIFESPAN) =
                 if lifespan > 0 { lifespan + i32::from(self.has_acted(who)) } else { -1 };
             *self.world(world::TIMED) = 1;
-            self.arrive(who, 1);
+            self.arrive(who);
             self.note(|| Note::Joins { who });
             self.fire(Event::FightStart, who, 0, 0);
             self.fire(Event::Summon, summoner, who, 0);

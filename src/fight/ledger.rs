@@ -115,21 +115,18 @@ impl Ledger {
 
     #[inline(always)]
     pub fn settle(&mut self, plan: &Plan) {
-        let mut who = plan.layout.stride as u32;
+        let stride = plan.layout.stride;
+        if plan.follows_gear {
+            (1..=plan.creatures()).for_each(|index| _ = self.record(index, index * stride));
+        }
+        let mut records = self.marks[stride..].chunks_mut(stride);
         for (entry, score) in plan.entries.iter().zip(&mut self.entries) {
-            let (mut dealt, mut taken) = (0, 0);
-            for index in entry.members.clone() {
-                let marks = &mut self.marks[who as usize..who as usize + 4];
+            let (mut dealt, mut taken) = (score.dealt, score.taken);
+            for marks in entry.members.clone().map_while(|_| records.next()?.first_chunk_mut::<4>()) {
                 (dealt, taken) = (dealt + marks[mark::DEALT], taken + marks[mark::TAKEN]);
-                if plan.follows_gear {
-                    let record = &mut self.creatures[index + 1];
-                    (record.swung, record.attacked) =
-                        (marks[mark::SWUNG] as u32, marks[mark::ATTACKED] as u32);
-                }
-                marks.fill(0);
-                who += plan.layout.stride as u32;
+                *marks = [0; 4];
             }
-            (score.dealt, score.taken) = (score.dealt + dealt, score.taken + taken);
+            (score.dealt, score.taken) = (dealt, taken);
         }
     }
 

@@ -5,9 +5,9 @@ use super::state::{Next, Turn};
 use super::{Dice, Fight, Note, Watcher};
 use crate::lang::Roll;
 use crate::load::{Event, Initiative, MONSTERS, PARTY};
+use crate::plan::HitPoints;
 use crate::plan::layout::{creature, head_mut, item, side, slot, status, world};
 use crate::plan::symbols::stream;
-use crate::plan::{Entry, HitPoints};
 
 #[inline(always)]
 fn stand(cells: &mut [i32], who: usize, hp: i32) {
@@ -15,14 +15,12 @@ fn stand(cells: &mut [i32], who: usize, hp: i32) {
     (record[creature::HP], record[creature::MAX_HP], record[creature::STATUS]) = (hp, hp, status::STANDING);
 }
 
-impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
+impl<D: Dice, W: Watcher> Fight<'_, D, W> {
     /// Readies a single fight, up to its first round.
     #[inline]
     pub fn set_up(&mut self) {
         self.open_trial();
-        for entry in &self.plan.entries[..self.plan.first_summons] {
-            self.muster(entry);
-        }
+        (0..self.plan.first_summons).for_each(|entry| self.muster(entry));
         *self.world(world::FIGHT) = 1;
         self.open_fight();
     }
@@ -51,23 +49,30 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         self.plan.follows_gear || self.plan.series.is_some()
     }
 
-    #[inline]
-    pub(super) fn muster(&mut self, entry: &'p Entry) {
+    #[inline(always)]
+    pub(super) fn muster(&mut self, number: usize) {
+        let entry = &self.plan.entries[number];
         let count = entry.count.as_ref().map_or(entry.members.len(), |count| self.ask(count, 0) as usize);
         if count > 0 {
-            self.arrive(self.plan.layout.creature(entry.members.start), count);
+            self.bring_in(number, entry.side, self.plan.layout.creature(entry.members.start), count);
         }
+    }
+
+    /// Makes one creature from its untouched record.
+    pub(super) fn arrive(&mut self, who: usize) {
+        self.bring_in(self.get(who, creature::ENTRY) as usize, self.side(who), who, 1);
     }
 
     /// Makes `count` creatures of one entry from their untouched records, rolls their hit points and stands
     /// them in line.
-    #[inline]
-    pub(super) fn arrive(&mut self, first: usize, count: usize) {
-        let (profile, side, stride) = (self.profile(first), self.side(first), self.plan.layout.stride);
+    #[inline(always)]
+    fn bring_in(&mut self, entry: usize, side: usize, first: usize, count: usize) {
+        let (profile, stride) =
+            (&self.plan.profiles[self.plan.entries[entry].profile], self.plan.layout.stride);
         for rule in &profile.changed_by {
             self.ledger.changes[*rule] += count as u64;
         }
-        self.score(first).present += count as i64;
+        self.ledger.entries[entry].present += count as i64;
         let followed = (self.plan.series.is_some() || (self.plan.follows_gear && profile.has_gear))
             && !profile.summoned
             && (profile.side == PARTY || self.plan.series.is_none());
@@ -199,7 +204,8 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
     #[inline(always)]
     pub fn close_trial(&mut self) {
         let party = &self.ledger.entries[..self.plan.first_monsters];
-        self.ledger.trial.wiped_out = party.iter().all(|score| score.deaths == score.present);
+        self.ledger.trial.wiped_out =
+            party.iter().fold(true, |all, score| all & (score.deaths == score.present));
         self.ledger.trial.outcome = *self.world(world::OUTCOME);
         self.ledger.trial.fights = 1;
     }

@@ -27,6 +27,9 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
             self.end_fight(if self.state.sides[PARTY].own > 0 { outcome::RETREAT } else { outcome::LOSS });
         } else if self.state.next == Next::RoundStart || self.end_round(plain) {
             self.start_round::<FRILLS>(plain);
+            return !FRILLS || self.fault.is_none();
+        } else if plain {
+            return false;
         }
         self.state.next != Next::Over && self.fault.is_none()
     }
@@ -203,10 +206,9 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
         if !plain {
             self.close_round();
         }
-        if self.state.sides[PARTY].own == 0 {
-            self.end_fight(outcome::LOSS);
-        } else if self.state.sides[MONSTERS].own == 0 {
-            self.end_fight(outcome::WIN);
+        let [party, monsters] = [PARTY, MONSTERS].map(|side| self.state.sides[side].own);
+        if party.min(monsters) == 0 {
+            self.end_fight(std::hint::select_unpredictable(party == 0, outcome::LOSS, outcome::WIN));
         } else if !plain && self.would_retreat() {
             self.note(|| Note::Retreats);
             self.line_up(&[MONSTERS], Next::Retreated, false);
@@ -281,7 +283,12 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
         *self.world(world::OUTCOME) = result;
         self.note(|| Note::FightEnds);
         let left_behind = result == outcome::LOSS || result == outcome::RETREAT;
-        if left_behind && !self.plan.combat.capture && !self.state.sides[MONSTERS].standing.is_empty() {
+        // Without frills, all who have fallen are dead.
+        if self.plan.frills
+            && left_behind
+            && !self.plan.combat.capture
+            && !self.state.sides[MONSTERS].standing.is_empty()
+        {
             for index in self.plan.listed(PARTY).flat_map(|entry| entry.members.clone()) {
                 let who = self.plan.layout.creature(index);
                 if self.is_present(who)

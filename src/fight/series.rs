@@ -18,7 +18,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         self.open_trial();
         self.made.clear();
         *self.world(world::PURSE) = self.ask(&series.purse, 0) * 100;
-        self.plan.listed(PARTY).for_each(|entry| self.muster(entry));
+        (0..self.plan.first_monsters).for_each(|entry| self.muster(entry));
         self.made.clone_from(&self.state.cells);
         self.ledger.trial.outcome = outcome::WIN;
         for outing in 1..=series.terms.outings {
@@ -80,7 +80,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
     /// Gives the outcome.
     fn encounter(&mut self, entries: &[usize]) -> i32 {
         let first_monster = self.plan.first_monsters;
-        entries.iter().for_each(|entry| self.muster(&self.plan.entries[first_monster + entry]));
+        entries.iter().for_each(|entry| self.muster(first_monster + entry));
         if self.state.sides[MONSTERS].own == 0 {
             return outcome::UNDECIDED;
         }
