@@ -24,7 +24,9 @@ impl Roll {
         const DICE: [i32; 9] = [2, 3, 4, 6, 8, 10, 12, 20, 100];
         let fits = |count: &i32| (high - low) % count == 0 && DICE.contains(&((high - low) / count + 1));
         let most = low.min(limits::DICE);
-        let count = (1..=most).rev().take(1).chain(1..=most.max(1)).find(fits)?;
+        // 3-6 is 1d4+2, and not 3d2.
+        let count =
+            (1..=most).rev().take(1).filter(|count| high != 2 * count).chain(1..=most.max(1)).find(fits)?;
         let dice = Self::plain(count, (high - low) / count + 1);
         Some(if low == count { dice.to_string() } else { format!("{dice}{:+}", low - count) })
     }

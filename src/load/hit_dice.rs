@@ -30,9 +30,21 @@ impl HitDice {
         let points = text.trim_end().strip_suffix("hp");
         let written = Node::new(Value::Text(points.unwrap_or(&text).to_owned()), &node.place);
         let expr = parse_expression(&written).map_err(|_| wrong())?;
+        // The last 1 of `12+1d6+1`.
+        let (expr, added) = match &expr.form {
+            Form::Binary(Op::Add, sum, last) => match (&sum.form, &last.form) {
+                (Form::Binary(Op::Add, _, dice), Form::Number(added @ ..=limits::STAT))
+                    if roll(dice).is_some() =>
+                {
+                    (&**sum, *added)
+                }
+                _ => (&expr, 0),
+            },
+            _ => (&expr, 0),
+        };
         let (first, rest) = match &expr.form {
             Form::Binary(op @ (Op::Add | Op::Subtract), first, rest) => (&**first, Some((*op, &**rest))),
-            _ => (&expr, None),
+            _ => (expr, None),
         };
         let dice = match first.form {
             Form::Number(count) if points.is_some() => Some(Roll::plain(count, 1)),
@@ -43,7 +55,7 @@ impl HitDice {
         let (bonus, extra) = match rest.map(|(op, rest)| (op, &rest.form, roll(rest))) {
             None => (0, None),
             Some((Op::Add, Form::Number(bonus @ ..=limits::STAT), _)) => (*bonus, None),
-            Some((Op::Add, _, Some(extra))) => (0, Some(extra)),
+            Some((Op::Add, _, Some(extra))) => (added, Some(extra)),
             Some((_, Form::Number(less), _)) if *less <= dice.count || dice.sides != 8 => (-less, None),
             Some((Op::Subtract, Form::Number(_), _)) => {
                 return Err(node
