@@ -2,7 +2,12 @@
 
 /// The form in which keys, rule names and tags are compared: `Long_Sword` and `long sword` are `long-sword`.
 pub(crate) fn fold(name: &str) -> String {
-    let lower = name.to_lowercase();
+    // An East Asian keyboard types ｏｒｃ.
+    let narrow = |c: char| match c {
+        '！'..='～' => char::from_u32(u32::from(c) - 0xfee0).unwrap_or(c),
+        _ => c,
+    };
+    let lower = name.chars().map(narrow).collect::<String>().to_lowercase();
     let words =
         lower.split(|c: char| c == '_' || c == '-' || c.is_whitespace()).filter(|word| !word.is_empty());
     words.map(|word| if word == "armour" { "armor" } else { word }).collect::<Vec<_>>().join("-")

@@ -62,6 +62,8 @@ fn explain(source: &Arc<Source>, error: &toml::de::Error) -> Error {
         place.text().to_lowercase().contains('d') && place.text().contains(|c: char| c.is_ascii_digit());
     let help = if line.contains(['“', '”', '‘', '’', '„']) {
         "this line has curly quotes, as a word processor types them; retype them as straight quotes (\")"
+    } else if line.trim_start().starts_with("```") {
+        "this line is a Markdown fence, copied along with the text; remove it and the one at the end"
     } else if line.contains(['\u{a0}', '\u{200b}', '\u{202f}', '\u{feff}']) {
         "this line has a no-break or invisible space; retype its spaces"
     } else if place.text().starts_with('*')

@@ -11,3 +11,4 @@ mod report;
 mod saving;
 mod studies;
 mod support;
+mod typing;

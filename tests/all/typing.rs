@@ -1,0 +1,100 @@
+//! A scenario as people type and save it gives the clean file's results, or a message that names the cause.
+
+use crate::support::Desk;
+
+const CLEAN: &str = r#"title = "Señor's duel"
+fights = 300
+
+[[party]]
+name = "Hero"
+class = "fighter"
+level = 2
+armor = "leather"
+weapon = "long sword"
+
+[[monsters]]
+name = "Newt"
+hd = "1/2"
+count = 3
+ac = -1
+attacks = [{ name = "bite", damage = "1d6+1" }, { name = "tail", damage = "1d4-1" }]
+
+[[monsters]]
+kind = "orc"
+hp = "1d6"
+
+[rules]
+critical-double = true
+"#;
+
+fn summary(scenario: impl AsRef<[u8]>) -> String {
+    let desk = Desk::new();
+    desk.write("s.toml", scenario);
+    desk.succeed(&["run", "s.toml", "--out", "out", "--no-charts"]);
+    desk.read("out/summary.csv")
+}
+
+fn edited(from: &str, to: &str) -> String {
+    assert!(CLEAN.contains(from), "{from}");
+    CLEAN.replace(from, to)
+}
+
+#[test]
+fn any_encoding_and_line_end_gives_the_same_summary() {
+    let (clean, windows) = (summary(CLEAN), edited("\n", "\r\n"));
+    let marked = format!("\u{feff}{windows}");
+    let saved: [(&str, Vec<u8>); 7] = [
+        ("byte-order mark", format!("\u{feff}{CLEAN}").into()),
+        ("CRLF", windows.clone().into()),
+        ("CR", edited("\n", "\r").into()),
+        ("UTF-16", marked.encode_utf16().flat_map(u16::to_le_bytes).collect()),
+        ("UTF-16, big-endian", marked.encode_utf16().flat_map(u16::to_be_bytes).collect()),
+        ("UTF-16 with no mark", windows.encode_utf16().flat_map(u16::to_le_bytes).collect()),
+        ("Windows-1252", windows.chars().map(|c| c as u8).collect()),
+    ];
+    for (way, bytes) in saved {
+        assert_eq!(summary(bytes), clean, "{way}");
+    }
+}
+
+#[test]
+fn any_spelling_gives_the_same_summary_and_another_meaning_does_not() {
+    let clean = summary(CLEAN);
+    for (from, typed, other) in [
+        ("armor = \"leather\"", "Armour = \"LEATHER\"", "armor = \"plate\""),
+        ("\"fighter\"", "\"Fighter\"", "\"thief\""),
+        ("long sword", "Long Sword", "dagger"),
+        ("\"orc\"", "\"ORC\"", "\"ogre\""),
+        ("\"orc\"", "\"ｏｒｃ\"", "\"ogre\""),
+        ("critical-double = true", "Critical_Double = true", ""),
+        ("1d6+1", "1D6 + 1", "1d6"),
+        ("\"1d6\"", "\"d6\"", "\"6\""),
+        ("1d4-1", "1d4 − 1", "1d4+1"),
+        ("ac = -1", "AC = \"−1\"", "ac = 1"),
+        ("1/2", "½", "1"),
+        ("count = 3", "count = \"3\"", "count = 2"),
+        ("level = 2", "level = \"2\"", "level = 1"),
+        ("fights = 300", "fights = \"300\"", "fights = 30"),
+    ] {
+        assert_eq!(summary(edited(from, typed)), clean, "{typed}");
+        assert_ne!(summary(edited(from, other)), clean, "{other}");
+    }
+}
+
+#[test]
+fn what_is_not_toml_is_refused_with_its_cause_and_line() {
+    let desk = Desk::new();
+    for (from, typed, line, cause) in [
+        ("\"orc\"", "“orc”", "s.toml:19:", "curly quotes"),
+        ("\"orc\"", "\"orc”", "s.toml:19:", "curly quotes"),
+        ("\"bite\"", "‘bite’", "s.toml:16:", "curly quotes"),
+        ("ac = -1", "ac = −1", "s.toml:15:", "typographic minus"),
+        ("\"1/2\"", "½", "s.toml:13:", "go in quotes"),
+        ("\"1d6\"", "1d6", "s.toml:20:", "go in quotes"),
+        ("level =", "level\u{a0}=", "s.toml:7:", "no-break"),
+        ("title", "```toml\ntitle", "s.toml:1:", "Markdown fence"),
+    ] {
+        desk.write("s.toml", edited(from, typed));
+        desk.refuse(&["check", "s.toml"], &[line, cause]);
+    }
+}
