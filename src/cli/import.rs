@@ -16,23 +16,39 @@ use crate::load::{MONSTERS, PARTY, SIDES, read_creatures};
 pub(super) struct ImportArguments {
     /// A text file of stat lines, or a CSV, TSV or xlsx file
     file: PathBuf,
-    /// The game that the figures are from: sw, whitebox, bx, bfrpg, adnd or lotfp
-    #[arg(long)]
-    system: Option<String>,
-    /// The sheet of a workbook to read [default: the first with a header]
-    #[arg(long, value_name = "NAME")]
-    sheet: Option<String>,
+    #[command(flatten)]
+    options: FileOptions,
     /// Print [[party]] tables
     #[arg(long)]
     party: bool,
 }
 
+/// How to read a file of creatures.
+#[derive(Args)]
+pub(super) struct FileOptions {
+    /// The game that a file's figures are from: sw, whitebox, bx, bfrpg, adnd or lotfp
+    #[arg(long)]
+    system: Option<String>,
+    /// The sheet of a workbook to read [default: the first with a header]
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+}
+
+impl FileOptions {
+    pub fn read(&self) -> Result<(Option<System>, Option<Node>)> {
+        let flag = |name, value: &Option<String>| {
+            value
+                .as_ref()
+                .map(|value| Node::new(Value::Text(value.clone()), &Source::new(name, value).whole()))
+        };
+        let system = flag("--system", &self.system).as_ref().map(System::read).transpose()?;
+        Ok((system, flag("--sheet", &self.sheet)))
+    }
+}
+
 pub(super) fn import(arguments: &ImportArguments, console: &Console) -> Result<()> {
-    let flag = |name, value: &Option<String>| {
-        value.as_ref().map(|value| Node::new(Value::Text(value.clone()), &Source::new(name, value).whole()))
-    };
-    let system = flag("--system", &arguments.system).as_ref().map(System::read).transpose()?;
-    let batch = read_creatures(&arguments.file, system, flag("--sheet", &arguments.sheet).as_ref())?;
+    let (system, sheet) = arguments.options.read()?;
+    let batch = read_creatures(&arguments.file, system, sheet.as_ref())?;
     let mut warnings = batch.warnings;
     let (mut tables, mut refused) = (Vec::new(), Vec::new());
     for creature in batch.creatures {

@@ -1,24 +1,30 @@
 //! `hitdice rate`.
 
-use std::path::PathBuf;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
 use super::Console;
-use crate::input::{Error, Result};
+use super::import::FileOptions;
+use crate::import::{self, System};
+use crate::input::{Error, Node, Result, names};
 use crate::load::Documents;
 use crate::question::{self, Rate};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
   hitdice rate orc ogre troll
+  hitdice rate my-monsters.csv --system bx
   hitdice rate --rules hd-as-dr
   hitdice rate ghoul --party fighter,fighter,cleric,magic-user
   hitdice rate --scenario my-monsters.toml --own")]
 pub(super) struct RateArguments {
-    /// Monsters of the bestiary [default: all of them]
+    /// Monsters of the bestiary, or spreadsheets or text files of them [default: the whole bestiary]
     #[arg(value_name = "MONSTER")]
     monsters: Vec<String>,
+    #[command(flatten)]
+    files: FileOptions,
     /// Rate again with these rules on, and compare. Repeat it for further rule sets
     #[arg(long, value_name = "RULE,...")]
     rules: Vec<String>,
@@ -28,7 +34,7 @@ pub(super) struct RateArguments {
     /// Rate only the scenario's own [bestiary] entries
     #[arg(long, requires = "scenario", conflicts_with = "monsters")]
     own: bool,
-    /// Measure against parties of these classes, and not against the reference fighter
+    /// Measure against parties of these classes, or of those in a spreadsheet, and not against the reference fighter
     #[arg(long, value_name = "CLASS,...", value_delimiter = ',')]
     party: Vec<String>,
     /// Override a value, as in combat.attacks_per_target=6. May be repeated
@@ -49,7 +55,7 @@ pub(super) struct RateArguments {
 }
 
 pub(super) fn rate(arguments: &RateArguments, console: &Console) -> Result<()> {
-    let RateArguments { monsters, rules, party, own, precision, .. } = arguments;
+    let RateArguments { rules, own, precision, .. } = arguments;
     if !(0.0005..=0.2).contains(precision) {
         return Err(Error::input("--precision for a rating must be from 0.05% to 20%")
             .help("write one in a hundred as 0.01 or 1%"));
@@ -58,6 +64,16 @@ pub(super) fn rate(arguments: &RateArguments, console: &Console) -> Result<()> {
         arguments.scenario.as_deref().map_or_else(|| Documents::from_text("rate", ""), Documents::open)?;
     arguments.set.iter().try_for_each(|setting| documents.set("--set", setting))?;
     arguments.seed.iter().try_for_each(|seed| documents.set("--seed", &format!("seed={seed}")))?;
+    let (system, sheet) = arguments.files.read()?;
+    let monsters = &monsters(&arguments.monsters, &mut documents, system, sheet.as_ref())?;
+    if (system.is_some() || sheet.is_some())
+        && !arguments.monsters.iter().chain(&arguments.party).any(|it| file(it).is_some())
+    {
+        return Err(Error::input("--system and --sheet say how to read a file, and none is named")
+            .help("to rate under another game's rules, use --rules"));
+    }
+    let party = arguments.party.iter().map(|typed| classes(typed, system, console));
+    let party = &party.collect::<Result<Vec<_>>>()?.concat();
     let asked =
         Rate { monsters, rules, party, own: *own, precision: *precision, charts: !arguments.no_charts };
     super::answer::give(
@@ -66,4 +82,60 @@ pub(super) fn rate(arguments: &RateArguments, console: &Console) -> Result<()> {
         "ratings",
         console,
     )
+}
+
+/// A name that has a file's ending is a file's.
+fn file(typed: &str) -> Option<&Path> {
+    let ending = Path::new(typed).extension()?.to_str()?;
+    (ending.len() >= 2 && ending.chars().all(|c| c.is_ascii_alphabetic())).then(|| Path::new(typed))
+}
+
+/// The names that are typed, with those of a file's creatures in place of its own.
+fn monsters(
+    typed: &[String],
+    documents: &mut Documents,
+    system: Option<System>,
+    sheet: Option<&Node>,
+) -> Result<Vec<String>> {
+    let (mut monsters, mut shelved) = (Vec::new(), HashSet::new());
+    for typed in typed {
+        match file(typed) {
+            Some(path) if path.extension().is_some_and(|ending| ending == "toml") => {
+                return Err(Error::input(format!("{typed} is a scenario, not a monster"))
+                    .help(format!("to rate its [bestiary] entries: hitdice rate --scenario {typed} --own")));
+            }
+            Some(path) => {
+                let own = documents.shelve(path, system, sheet)?;
+                if let Some(twice) = own.iter().find(|name| !shelved.insert(names::fold(name))) {
+                    return Err(Error::input(format!("`{twice}` is in {typed}, and in an earlier file too"))
+                        .help("rename one of them"));
+                }
+                monsters.extend(own);
+            }
+            None => monsters.push(typed.clone()),
+        }
+    }
+    Ok(monsters)
+}
+
+/// The class that is typed, or that of each character in a file.
+fn classes(typed: &str, system: Option<System>, console: &Console) -> Result<Vec<String>> {
+    let Some(path) = file(typed) else { return Ok(vec![typed.to_owned()]) };
+    let mut classes = Vec::new();
+    for character in import::read_file(path, system, None)?.creatures {
+        let import::Imported { table, place, .. } = character?;
+        let class = table
+            .get("class")
+            .ok_or_else(|| Error::at(&place, "a character needs a class to be rated against"))?;
+        classes.extend(std::iter::repeat_n(class.to_string(), table.int_or("count", 0..=16, 1)? as usize));
+    }
+    if classes.is_empty() {
+        return Err(Error::input(format!("{typed} holds no characters")));
+    }
+    let warning = Error::input(format!(
+        "only the classes in {typed} are used, at each level and with their usual gear"
+    ))
+    .help("to fight with the party as it is, name the file in a scenario, and use `run` or `solve`");
+    console.warn(&[warning.as_warning()]);
+    Ok(classes)
 }

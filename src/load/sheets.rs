@@ -7,7 +7,7 @@ use super::draft::Draft;
 use super::layers::Layers;
 use super::library::{Beside, STANDALONE};
 use super::path::Reach;
-use super::{Combatant, Library, SIDES, Shelf};
+use super::{Combatant, Documents, Library, SIDES, Shelf};
 use crate::import::{self, Batch, Imported, System};
 use crate::input::{Entry, Error, Node, Result, Table, Value, disk, names};
 
@@ -51,6 +51,36 @@ pub(super) fn expand(key: &str, node: &mut Node, folder: &Path) -> Result<Vec<Er
         node.value = if is_shelf { Value::Table(shelf) } else { Value::List(side) };
     }
     Ok(warnings)
+}
+
+impl Documents {
+    /// Adds a file's creatures to the bestiary, in place of any namesakes, and gives their names.
+    pub fn shelve(
+        &mut self,
+        path: &Path,
+        system: Option<System>,
+        sheet: Option<&Node>,
+    ) -> Result<Vec<String>> {
+        let mut batch = import::read_file(path, system, sheet)?;
+        batch.name_apart();
+        self.warnings.append(&mut batch.warnings);
+        let (key, mut shelf) = (Shelf::Bestiary.key(), Table::default());
+        for creature in batch.creatures {
+            let mut creature = creature?;
+            self.warnings.append(&mut creature.warnings);
+            shelf.entries.push(shelved(creature)?);
+        }
+        let ids: HashSet<&String> = shelf.entries.iter().map(|entry| &entry.id).collect();
+        for earlier in self.files.iter_mut().filter_map(|file| file.get_mut(key)) {
+            if let Value::Table(earlier) = &mut earlier.value {
+                earlier.entries.retain(|entry| !ids.contains(&entry.id));
+            }
+        }
+        let names = shelf.entries.iter().map(|entry| entry.key.clone()).collect();
+        let entry = Entry::new(key, &self.place, Node::new(Value::Table(shelf), &self.place));
+        self.files.push(Table { entries: vec![entry] });
+        Ok(names)
+    }
 }
 
 fn names_a_file(node: &Node) -> bool {
