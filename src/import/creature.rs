@@ -20,7 +20,9 @@ pub(super) struct Creature<'a> {
     pub setting: Setting<'a>,
     pub place: &'a Place,
     pub table: Table,
-    pub attacks: Vec<super::attacks::Blow>,
+    pub attacks: Vec<super::blow::Blow>,
+    /// The routines that are not used, in lower case.
+    pub passed_over: String,
     pub warnings: Vec<Error>,
     unsimulated: Vec<String>,
     pub about: Vec<String>,
@@ -41,6 +43,7 @@ pub(super) fn read(fields: &[Field], setting: Setting<'_>, place: &Place) -> Res
         place,
         table: Table::default(),
         attacks: Vec::new(),
+        passed_over: String::new(),
         warnings: Vec::new(),
         unsimulated: Vec::new(),
         about: Vec::new(),
@@ -51,8 +54,7 @@ pub(super) fn read(fields: &[Field], setting: Setting<'_>, place: &Place) -> Res
         creature.unless_given(field.label, read)?;
     }
     let mut loose: Vec<Field> = fields.iter().filter(|field| field.label == Label::Loose).cloned().collect();
-    // Modules print "F2" among the figures.
-    loose.retain(|field| field.text.contains(' ') || !creature.read_class(&field.text, field));
+    loose.iter_mut().for_each(|field| creature.take_class(field));
     let read = creature.read_attacks(&mut loose);
     creature.unless_given(Label::Attacks, read)?;
     let specials = fields.iter().filter(|field| matches!(field.label, Label::Special | Label::Immunities));
@@ -160,6 +162,9 @@ impl<'a> Creature<'a> {
         if field.heading.is_empty() {
             name = pattern!(r"^(?:[-#>*_ ]|\d+[.)] )+|[-:;,_ ]+$").replace_all(&name, "").into_owned();
             let counted = pattern!(r"^(\d{1,4})(?: ?x)? (\D.*)$").captures(&name).map(|found| (found, 1, 2));
+            let is_a_measure = pattern!(r"^(?i)\d+ (?:[a-z]+ed|hd|hit|foot|feet|ft|level|heads?)\b");
+            let is_measured = is_a_measure.is_match(&name) && !name.ends_with('s');
+            let counted = counted.filter(|_| !is_measured);
             let counted = counted.or_else(|| {
                 pattern!(r"^(.+?) ?(?:\(x?| x ?)(\d{1,4}|\d{0,2}d\d{1,3})\)?$")
                     .captures(&name)
@@ -169,33 +174,12 @@ impl<'a> Creature<'a> {
                 self.set("count", text_or_int(&found[count]), &field.place);
                 name = found[rest].to_owned();
             }
-            self.read_class(&name, field);
+            self.read_class_in_name(&name, field);
         }
-        if name.ends_with('*') {
-            name.truncate(name.trim_end_matches(['*', ' ']).len());
-            self.report("what the star on its name stands for (in B/X, only special weapons harm it)");
-        }
+        name.truncate(name.trim_end_matches(['*', ' ']).len());
         if !name.is_empty() {
             self.set("name", Value::Text(name), &field.place);
         }
-    }
-
-    /// A character is printed with a class and level, as in "(Rgr4)", in place of Hit Dice.
-    fn read_class(&mut self, name: &str, field: &Field) -> bool {
-        let found = pattern!(r"(?i)(?:[(,] ?|^)([a-z-]+) ?(\d{1,2})(?:\)|$)").captures(name);
-        let class =
-            found.as_ref().and_then(|found| Some((phrases::class(&found[1])?, text_or_int(&found[2]))));
-        if let (Some((class, level)), None, false) =
-            (class, self.field(Label::HitDice), self.has(&["kind", "class"]))
-        {
-            self.set("class", Value::Text(class), &field.place);
-            self.set("level", level, &field.place);
-            for gear in ["weapon", "armor", "shield"] {
-                self.set(gear, Value::Bool(false), &field.place);
-            }
-            return true;
-        }
-        false
     }
 
     fn finish(mut self) -> Result<Imported> {
@@ -217,6 +201,9 @@ impl<'a> Creature<'a> {
         let has_rider = self.attacks.iter().any(|blow| blow.keys.get("special").is_some());
         if is_starred && self.unsimulated.is_empty() && !has_rider && !self.has(&["special", "harmed_by"]) {
             self.report("the special ability that the star on its Hit Dice stands for");
+        }
+        if self.field(Label::Name).is_some_and(|name| name.text.contains('*')) && !self.has(&["harmed_by"]) {
+            self.report("what the star on its name stands for (in B/X, only special weapons harm it)");
         }
         self.write_attacks();
         let texts =

@@ -19,7 +19,9 @@ pub(super) fn number(text: &str) -> Option<(i32, &str)> {
         .parse()
         .ok()
         .filter(|number: &i32| number.unsigned_abs() <= 1_000_000);
-    number.filter(|_| !pattern!(r"^(?i)[.,d]\d").is_match(rest)).map(|number| (number, rest))
+    number
+        .filter(|_| !pattern!(r"^(?i)(?:[^ -+\-/-@\[\]]\d|e[-+]\d|-$)").is_match(rest))
+        .map(|number| (number, rest))
 }
 
 /// Refuses a figure that goes on as a range or a choice.
@@ -32,6 +34,16 @@ fn single(field: &Field, rest: &str, what: &str) -> Result<()> {
     Ok(())
 }
 
+/// The ascending armour class of "as chain and shield".
+fn like_armor(text: &str) -> Option<i32> {
+    let found = pattern!(
+        r"^(?i)(?:as )?(?:unarmou?red(?: man)?|(leather)|(chain)|(plate))(?: ?mail| armou?r)?( ?(?:and|\+|&|with) ?shield)?$"
+    )
+    .captures(text)?;
+    let bonuses = (1..).zip([2, 4, 6, 1]).filter(|(group, _)| found.get(*group).is_some());
+    Some(10 + bonuses.map(|(_, bonus)| bonus).sum::<i32>())
+}
+
 impl Creature<'_> {
     pub(super) fn read_hit_dice(&mut self, field: &Field) -> Result<()> {
         let sides = self.setting.system.map_or(8, System::hit_die);
@@ -40,6 +52,8 @@ impl Creature<'_> {
         let points = text::dice(&text).and_then(|(dice, rest)| {
             Some((dice, &rest[pattern!(r"^ ?(hps?|hit points?)\b").find(rest)?.end()..]))
         });
+        // In "8 + 1-4 hp" only the last part is hit points.
+        let points = points.filter(|_| !pattern!(r"^\d+ ?\+").is_match(&text));
         let (mut count, mut rest) = (1, "");
         let hit_dice = if let Some((dice, after)) = points {
             rest = after;
@@ -60,7 +74,7 @@ impl Creature<'_> {
                 (_, below) => format!("1d{} hp", (sides + below - 1) / below),
             }
         } else {
-            let found = pattern!(r"^(\d{1,4})?(d\d{1,3})?\**(?: ?([-+]) ?(\d{1,4}d\d{1,3}|\d{1,4}-\d{1,4}|\d{1,4})(?: ?hp\b)?)?")
+            let found = pattern!(r"^(\d{1,4})?(d\d{1,3})?\**(?: ?([-+]) ?(\d{1,4}d\d{1,3}|\d{1,4}-\d{1,4}|\d{1,4})(?: ?(?:hp|hit points?)\b)?)?")
                 .captures(&text)
                 .filter(|found| found.get(1).or(found.get(2)).is_some())
                 .ok_or_else(wrong)?;
@@ -78,7 +92,7 @@ impl Creature<'_> {
             let extra = text::dice(part(4)).map_or(part(4).to_owned(), |(dice, _)| dice);
             format!("{count}{die}{}{extra}", part(3))
         };
-        if pattern!(r"^[.,]\d|^[a-z]").is_match(rest) {
+        if pattern!(r"^[.,]\d|^[a-z]|^[^ -~]\d").is_match(rest) {
             return Err(wrong());
         }
         single(field, rest, "Hit Dice")?;
@@ -95,7 +109,7 @@ impl Creature<'_> {
             return Ok(());
         }
         let points = text::bracketed(rest).filter(|(inside, _)| {
-            pattern!(r"^(hp:? ?\d[\d, ]*|\d[\d, ]*(hps?|hit points?))( each)?$").is_match(inside)
+            pattern!(r"^(hp:? ?\d[\d, ]*|\d[\d, d]*(hps?|hit points?))( each)?$").is_match(inside)
         });
         match (points, self.field(Label::HitPoints)) {
             (Some((inside, after)), None) => {
@@ -115,7 +129,7 @@ impl Creature<'_> {
 
     pub(super) fn read_hit_points(&mut self, field: &Field) -> Result<()> {
         let mut text = field.text.as_str();
-        if let Some(list) = pattern!(r"^\d+(, ?\d+)+").find(text) {
+        if let Some(list) = pattern!(r"^\d+(x\d+)?(, ?\d+(x\d+)?)+").find(text) {
             let each = text::pieces(list.as_str(), &[","]);
             if each.iter().any(|one| *one != each[0]) {
                 if self.field(Label::HitDice).is_none() {
@@ -136,6 +150,10 @@ impl Creature<'_> {
     }
 
     pub(super) fn read_armor_class(&mut self, field: &Field) -> Result<()> {
+        if let Some(aac) = like_armor(&field.text) {
+            self.set_int("aac", aac, field);
+            return Ok(());
+        }
         let in_brackets = text::bracketed(&field.text).filter(|_| field.text.starts_with('['));
         let (first, mut rest) = number(in_brackets.map_or(&field.text, |(inside, _)| inside))
             .ok_or_else(|| field.expected("an armour class such as 5 or 5[14]"))?;
@@ -147,14 +165,17 @@ impl Creature<'_> {
                 (19..=22).contains(&(first + second)) && first.max(second) > 9 && first.min(second) <= 10;
             if found.get(1).is_some() || (is_pair && self.setting.system != Some(System::BasicFantasy)) {
                 // Some authors put the ascending one first.
-                both = Some(if first > 10 && second < 10 { (second, first) } else { (first, second) });
+                both = Some(if first > 10 && second <= 10 { (second, first) } else { (first, second) });
                 rest = &rest[found[0].len()..];
             }
         }
         single(field, rest, "armour classes")?;
         let (key, value) = match (both, field.label) {
             (Some((down, up)), _) => {
-                if down + up != 19 {
+                if !(18..=22).contains(&(down + up)) {
+                    let message = format!("`{}` cannot be one armour class written both ways", field.text);
+                    return Err(field.error(message).help(format!("AC {down} is [{}]", 19 - down)));
+                } else if down + up != 19 {
                     let message = format!("AC {down} is [{}] here, and not [{up}]", 19 - down);
                     self.warnings
                         .push(field.error(message).help(format!("the ascending one, {up}, is used")));
@@ -178,7 +199,14 @@ impl Creature<'_> {
             None => self.set_int(key, value, field),
         }
         let rest = in_brackets.map_or(rest.to_owned(), |(_, after)| format!("{rest}{after}"));
-        if !self.apply_phrase(&format!("AC {}", text::unbracketed(&rest)), &field.place) {
+        let (mark, after) = text::bracketed(rest.trim()).unwrap_or((rest.trim(), ""));
+        if self.setting.system == Some(System::BasicFantasy) && mark.parse::<i32>().is_ok() {
+            // Its armour class without armour.
+            self.set_aside(field);
+            self.report_rest(field, after);
+        } else if self.apply_phrase(&format!("AC {mark}"), &field.place) {
+            self.report_rest(field, after);
+        } else {
             self.report_rest(field, &rest);
         }
         Ok(())
@@ -290,18 +318,23 @@ impl Creature<'_> {
         };
         let (rate, rest): (i32, _) = (found[1].parse().unwrap_or(0), &text[found[0].len()..]);
         let marked_as_feet = found.get(3).is_some() || (found.get(4).is_some() && rate >= 30);
+        // Rates for a turn are multiples of 30', and the one for a round is printed in brackets.
+        let is_for_a_round =
+            found.get(4).is_none() && (text.starts_with('(') || [40, 50, 70, 80].contains(&rate));
         let rate = match self.setting.system {
             _ if found.get(2).is_some() => rate,
             Some(System::BasicFantasy) => (rate * 3 + 5) / 10,
-            _ if marked_as_feet || (rate >= 60 && rate % 10 == 0) => (rate + 5) / 10,
-            _ if rate > 36 && rate % 10 == 0 => {
-                return self.report_rest(field, &format!("{} in no known unit (it moves at 12)", field.text));
+            _ if is_for_a_round && (marked_as_feet || rate >= 40) => {
+                let message = format!("{} is read as feet a round", field.printed());
+                self.warnings.push(field.error(message).help("for Move 12, write 12 or 120' (40')"));
+                (rate * 3 + 5) / 10
             }
+            _ if marked_as_feet || (rate >= 60 && rate % 10 == 0) => (rate + 5) / 10,
             _ => rate,
         };
         self.set_int("move", rate, field);
         let modes = pattern!(
-            r"\b(fl|fly|flying|flight|sw|swim|swimming|climb|climbing|burrow|burrowing|br|hover|levitate|web|when|or|in|water|ft|mc|[a-e])\b"
+            r"\b(fl|fly|flying|flight|sw|swim|swimming|climb|climbing|burrow|burrowing|br|hover|hovering|gliding|levitate|unarmou?red|underwater|web|when|or|in|water|ft|mc|[a-e])\b"
         );
         if modes.replace_all(rest, "").contains(char::is_alphabetic) {
             self.report_rest(field, rest);
@@ -312,7 +345,9 @@ impl Creature<'_> {
 
     pub(super) fn read_morale(&mut self, field: &Field) {
         // AD&D rates morale out of 20 or 100.
-        match number(&field.text).filter(|_| self.setting.system != Some(System::Advanced)) {
+        let is_advanced = self.setting.system == Some(System::Advanced)
+            || self.fields.iter().any(|field| field.heading == "SZ");
+        match number(&field.text).filter(|_| !is_advanced) {
             Some((morale @ 2..=12, rest)) => {
                 self.set_int("morale", morale, field);
                 self.report_rest(field, rest);

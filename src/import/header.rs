@@ -14,6 +14,10 @@ pub(super) enum Column {
     /// A combatant key that holds a list.
     List(&'static str),
     Ability(&'static str),
+    /// One of the five saves, by its position.
+    Save(usize),
+    /// "Attack 2" or "Damage 2".
+    Numbered(Label, u8),
 }
 
 #[rustfmt::skip]
@@ -29,6 +33,8 @@ const COLUMNS: &[(Column, &[&str])] = &[
     (Column::Ability("str"), &["str", "strength"]), (Column::Ability("int"), &["int", "intelligence"]),
     (Column::Ability("wis"), &["wis", "wisdom"]), (Column::Ability("dex"), &["dex", "dexterity"]),
     (Column::Ability("con"), &["con", "constitution"]), (Column::Ability("cha"), &["cha", "charisma"]),
+    (Column::Save(0), &["death", "deathray", "deathpoison", "deathraypoison"]), (Column::Save(1), &["wands", "wand", "magicwands"]),
+    (Column::Save(2), &["paralysis", "paralysisstone", "paralysispetrify"]), (Column::Save(3), &["breath", "dragonbreath"]),
     (Column::Field(Label::Aside), &["about"]),
 ];
 
@@ -53,8 +59,13 @@ fn column(heading: &str) -> Column {
         let found = pattern!(r"^(.+?) ?[(\[](.+)[)\]]$").captures(heading)?;
         known(&found[1]).filter(|column| known(&found[2]) == Some(*column))
     };
+    let numbered = || {
+        let found = pattern!(r"^(.+?) ?#?([1-9])$").captures(heading)?;
+        let label = Label::of_header(&found[1]).filter(|it| matches!(it, Label::Attacks | Label::Damage))?;
+        Some(Column::Numbered(label, found[2].parse().ok()?))
+    };
     let heading = &heading[..heading.floor_char_boundary(80)];
-    known(heading).or_else(twice).unwrap_or(Column::Field(Label::Unknown))
+    known(heading).or_else(twice).or_else(numbered).unwrap_or(Column::Field(Label::Unknown))
 }
 
 fn heading(cell: &Cell) -> String {
@@ -82,6 +93,11 @@ pub(super) fn best(rows: &[Row]) -> Option<(usize, usize)> {
     scores.min_by_key(|(_, score)| std::cmp::Reverse(*score))
 }
 
+pub(super) fn is_total(row: &Row) -> bool {
+    let first = row.iter().find(|cell| !cell.text.is_empty());
+    first.is_some_and(|first| pattern!(r"^(?i)((grand |sub)?totals?|sum|average):?$").is_match(&first.text))
+}
+
 impl Header {
     pub fn read(rows: &[Row], row: usize) -> Result<Self> {
         let mut columns: Vec<(Column, String)> =
@@ -92,15 +108,30 @@ impl Header {
         let holds = |wanted: Column| columns.iter().any(|(column, _)| *column == wanted);
         let (is_party, has_name) = (holds(Column::Key("class")), holds(Column::Field(Label::Name)));
         let (has_scores, has_ac) = (holds(Column::Ability("str")), holds(Column::Field(Label::Armor)));
-        for (index, (column, _)) in columns.iter_mut().enumerate() {
-            let cells =
-                rows[row + 1..].iter().filter_map(|row| row.get(index)).map(|cell| unguarded(&cell.text));
+        let (has_saves, has_rate) = (holds(Column::Save(0)), holds(Column::Field(Label::AttackCount)));
+        for (index, (column, heading)) in columns.iter_mut().enumerate() {
+            let body = rows[row + 1..].iter().filter(|row| !is_total(row));
+            let cells = body.filter_map(|row| row.get(index)).map(|cell| unguarded(&cell.text));
             let mut cells = cells.filter(|text| !text::is_blank(text) && squeeze(text) != names[index]);
-            let is_number = |text: &str| text.parse::<u32>().is_ok();
+            let is_number = |text: String| text.parse::<u32>().is_ok();
+            let are_numbers =
+                || cells.clone().next().is_some() && cells.clone().all(|text| text.parse::<i32>().is_ok());
             *column = match (*column, names[index].as_str()) {
                 // Rolled, it is the number appearing.
                 (_, "number") if is_arena || !cells.clone().all(is_number) => Column::Field(Label::Aside),
                 (_, "type") if is_arena => Column::Key("type"),
+                (_, "spells") if has_saves => Column::Save(4),
+                (_, "attack" | "atk" | "att")
+                    if are_numbers() && (has_rate || cells.clone().any(|text| text.starts_with('+'))) =>
+                {
+                    Column::Field(Label::AttackBonus)
+                }
+                // A spreadsheet drops the sign of +2.
+                (_, "attack") if are_numbers() && cells.clone().any(|text| text != "1") => {
+                    let message = format!("does `{heading}` hold a bonus to hit, or a number of attacks?");
+                    return Err(Error::at(&rows[row][index].place, message)
+                        .help("name it `Attack bonus` or `Attacks`"));
+                }
                 (_, "hd#") => Column::Field(Label::Aside),
                 (_, "") if index == 0 && cells.clone().all(is_number) => Column::Field(Label::Aside),
                 (_, "" | "type" | "race") if !has_name && !is_party && index == 0 => {
@@ -108,7 +139,7 @@ impl Header {
                 }
                 (Column::Key("level"), _) if !is_party && !has("spells") => Column::Field(Label::Aside),
                 (Column::Ability("int"), _) if !has_scores => Column::Field(Label::Aside),
-                (Column::Key("armor"), _) if !has_ac && cells.all(|text| Label::Armor.fits(text)) => {
+                (Column::Key("armor"), _) if !has_ac && cells.all(|text| Label::Armor.fits(&text)) => {
                     Column::Field(Label::Armor)
                 }
                 (column, _) => column,

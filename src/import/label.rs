@@ -71,7 +71,7 @@ const SPELLINGS: &[(Label, &[&str])] = &[
         "# at", "# att", "# atk", "# attacks", "# of attacks", "at", "no of attacks", "no attacks", "no att",
         "number of attacks", "num attacks", "attacks/round", "attacks per round",
     ]),
-    (Label::Damage, &["d", "dam", "dmg", "dg", "damage", "damage/attack", "damage/attacks", "damage per attack"]),
+    (Label::Damage, &["d", "dam", "dmg", "dg", "damage", "damage/attack", "damage/attacks", "damage per attack", "dmg/attack", "dmg/att", "dam/att"]),
     (Label::Thac0, &["thac0", "thaco", "thac 0", "to hit ac 0"]),
     (Label::AttackBonus, &["ab", "bab", "bhb", "thb", "atk bonus", "attack bonus", "to hit", "to hit bonus", "hit bonus"]),
     (Label::Save, &["save", "saves", "sv", "st", "save as", "saves as", "saving throw", "saving throws"]),
@@ -104,6 +104,8 @@ const HEADERS: &[(Label, &[&str])] = &[
     (Label::Name, &["name", "monster", "monsters", "creature", "character", "monster name", "creature name", "character name", "pc", "npc"]),
     (Label::Count, &["count", "qty", "quantity", "how many", "number"]),
     (Label::HitPoints, &["max hp", "hp max"]),
+    (Label::Damage, &["damage dice", "damage die", "damage roll", "dmg dice"]),
+    (Label::Special, &["remarks", "comments", "traits"]),
     (Label::Armor, &["ac aac"]),
     (Label::Ascending, &["ac asc", "ac ascending", "armor class ascending", "armour class ascending"]),
     (Label::Descending, &["ac desc", "ac descending", "armor class descending", "armour class descending"]),
@@ -139,7 +141,9 @@ impl Label {
     /// Whether `value` starts as this label's would. Without a colon, only that tells a label from a word.
     pub fn fits(self, value: &str) -> bool {
         match self {
-            Self::Armor | Self::Ascending | Self::Descending => pattern!(r"^\[?[-+]?\d").is_match(value),
+            Self::Armor | Self::Ascending | Self::Descending => {
+                pattern!(r"^(?i)(?:\[?[-+]?\d|as (?:unarm|leather|chain|plate))").is_match(value)
+            }
             Self::HitDice | Self::HitPoints => pattern!(r"^(?i)[<d]?\d").is_match(value),
             Self::AttackBonus => pattern!(r"^[-+]?\d").is_match(value),
             Self::Challenge => pattern!(r"^(\d|[AB]\b)").is_match(value),

@@ -115,25 +115,43 @@ fn is_new(label: Label, marks: &[Mark]) -> bool {
 fn label_first(text: &str, at: usize, marks: &[Mark]) -> Option<Mark> {
     let (label, length) = Label::opening(&text[at..])?;
     let heading = &text[at..at + length];
-    let gap = pattern!(r"^(?:\.? ?([:=])|\.(?: |\b))? ?").captures(&text[at + length..])?;
+    let line = text[..at].rsplit('\n').next().unwrap_or_default();
+    // In a row of a table, a bar stands for the colon.
+    let gap = if line.trim() == ";" {
+        pattern!(r"^ ?([:;])?[ ;]*")
+    } else {
+        pattern!(r"^(?:\.? ?([:=])|\.(?: |\b))? ?")
+    };
+    let gap = gap.captures(&text[at + length..])?;
     let value = at + length + gap[0].len();
     let mark = Mark { label, heading: at..at + length, start: at, value };
     let (parted, capital) = (follows_a_break(text, at), !heading.starts_with(char::is_lowercase));
     let last = marks.last();
     let in_prose = last.is_some_and(|last| last.label.is_prose());
+    let rest = text[value..].trim_start();
     if gap.get(1).is_some() {
+        // "- Speed: Attacks twice a round." describes an ability, and "Swarm 2 HD: AC 7" is a name.
+        let is_a_note = line.trim() == "-"
+            && pattern!(r"^[A-Z][a-z]+( [^ \n]+){2,}\.(\n|$)")
+                .find(rest)
+                .is_some_and(|note| !text::has_dice(note.as_str()));
+        let is_a_name = last.is_none()
+            && label == Label::HitDice
+            && Label::opening(rest).is_some_and(|(it, _)| it != Label::Damage);
+        if (is_a_note && label != Label::Special) || is_a_name {
+            return None;
+        }
         // In "Poison Damage: 2d6" among the specials, the last word is not the creature's own.
         return (is_new(label, marks) || !in_prose)
             .then_some(mark)
             .filter(|_| parted || capital || !in_prose);
     }
-    let rest = text[value..].trim_start();
     let a_label_follows = Label::opening(rest).is_some_and(|(_, length)| rest[length..].starts_with(':'));
     let is_figure = label.fits(rest) && rest.starts_with(|c: char| c.is_ascii_digit() || "-+[<".contains(c));
     let is_word = ["at", "d", "st", "in lair", "sp", "al", "na", "hits"].contains(&heading);
     let stands_out = match last {
         None if heading == "AL" => parted,
-        None => is_figure && (!label.is_prose() || parted),
+        None => (is_figure || (label == Label::Armor && label.fits(rest))) && (!label.is_prose() || parted),
         Some(last) if text[last.value..at].trim().is_empty() => false,
         Some(_) if heading == "D" => parted || in_prose,
         Some(_) if label == Label::Immunities => false,
@@ -144,11 +162,16 @@ fn label_first(text: &str, at: usize, marks: &[Mark]) -> Option<Mark> {
     };
     let is_kind_of_save =
         last.is_some_and(|last| last.label == Label::Save) && heading.eq_ignore_ascii_case("sp");
+    // A second creature's figures must not pass for more of the first one's attacks.
+    let starts_again = ["HD", "AC"].contains(&heading)
+        && is_figure
+        && parted
+        && last.is_some_and(|last| last.label.keys() == ["attacks"]);
     (stands_out
         && !is_word
         && !is_kind_of_save
         && !a_label_follows
-        && is_new(label, marks)
+        && (is_new(label, marks) || starts_again)
         && label.fits(rest))
     .then_some(mark)
 }
@@ -176,7 +199,7 @@ fn value_length(label: Label, text: &str) -> usize {
             b',' if label == Label::Save => {
                 !pattern!(r"^(?i), ?(\d+\b|[wpbsr][a-z/ ]*:? ?\d+\b)").is_match(rest)
             }
-            b',' => !pattern!(r"^, ?\d+(?: ?[,;.(\n]| each| ?$)").is_match(rest),
+            b',' => !pattern!(r"^, ?\d+(?:x\d+)?(?: ?[,;.(\n]| each| ?$)").is_match(rest),
             b';' | b'\n' => true,
             b'.' => pattern!(r"^\. [A-Z]").is_match(rest),
             b' ' => label != Label::Save && pattern!(r"^ [A-Z][A-Za-z]+(?: [A-Z][A-Za-z]+)?:").is_match(rest),

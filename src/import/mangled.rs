@@ -11,14 +11,14 @@ const MONTHS: [&str; 12] = [
     "aug aoû ago", "sep set", "oct okt ott out", "nov", "dec dez déc dic",
 ];
 
-/// Without the guards that keep a cell as text, and the decimals that a whole number may gain.
-pub(super) fn unguarded(text: &str) -> &str {
+/// Without the guards that keep a cell as text, and the decimals or exponent that a whole number may gain.
+pub(super) fn unguarded(text: &str) -> String {
     let text = text.strip_prefix("=\"").and_then(|text| text.strip_suffix('"')).unwrap_or(text);
     let text = text.strip_prefix('\'').unwrap_or(text).trim();
-    pattern!(r"^([-+]?\d+)[.,]00?$")
-        .captures(text)
-        .and_then(|found| found.get(1))
-        .map_or(text, |whole| whole.as_str())
+    match text.replace(',', ".").parse::<f64>() {
+        Ok(number) if pattern!(r"^-?\d([.,]\d+)?[Ee][-+]\d\d$").is_match(text) => number.to_string(),
+        _ => pattern!(r"^([-+]?\d+)[.,]00?$").replace(text, "$1").into_owned(),
+    }
 }
 
 /// Gives a warning if Hit Dice had become a date and were recovered.
@@ -46,6 +46,9 @@ pub(super) fn restore(field: &mut Field) -> Result<Option<Error>> {
 
 /// In either order. `1/1/26` is a date only where three numbers can mean nothing else.
 fn day_and_month(text: &str, short_years: bool) -> Option<(u32, u32)> {
+    if let Some(found) = pattern!(r"^(?:\d{4}[年년] ?)?(\d\d?)[月월] ?(\d\d?)[日일]$").captures(text) {
+        return found[1].parse().ok().zip(found[2].parse().ok());
+    }
     let text = pattern!(r"[ t]\d\d?:\d\d.*$").replace(text, "");
     let parts: Vec<&str> = text.split(['-', '/', '.', ' ', ',']).filter(|part| !part.is_empty()).collect();
     let month = |part: &str| {

@@ -4,7 +4,10 @@
 
 mod attacks;
 mod blocks;
+mod blow;
+mod class;
 mod creature;
+mod damage;
 mod figures;
 mod grid;
 mod header;
@@ -13,6 +16,8 @@ mod line;
 mod mangled;
 mod phrases;
 mod print;
+mod routine;
+mod row;
 mod sheet;
 mod specials;
 mod system;

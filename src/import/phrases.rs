@@ -12,6 +12,7 @@ struct Book {
     any_weapon: Regex,
     weapon: Regex,
     natural: Regex,
+    power: Regex,
     attack_tags: Vec<(String, Regex)>,
     phrases: Vec<Phrase>,
 }
@@ -59,14 +60,15 @@ fn read_book() -> Result<Book> {
             gives: table.read("gives", Node::table)?.cloned().unwrap_or_default(),
         })
     };
-    let [any_weapon, weapon, natural] = file.section("attacks")? else {
-        unreachable!("three kinds of attack")
+    let [any_weapon, weapon, natural, power] = file.section("attacks")? else {
+        unreachable!("four kinds of attack")
     };
     Ok(Book {
         classes: named("classes", &whole)?,
         any_weapon: whole(&any_weapon.node)?,
         weapon: word(&weapon.node)?,
         natural: word(&natural.node)?,
+        power: compile(&power.node, r"\b", "s?$")?,
         attack_tags: named("attack_tags", &word)?,
         phrases: file
             .read("phrase", Node::list)?
@@ -148,6 +150,15 @@ pub(super) fn is_any_weapon(text: &str) -> bool {
 
 pub(super) fn is_weapon(name: &str) -> bool {
     BOOK.weapon.is_match(name)
+}
+
+pub(super) fn is_missile(name: &str) -> bool {
+    BOOK.attack_tags.iter().any(|(tag, words)| tag == "missile" && words.is_match(name))
+}
+
+/// Something, such as a gaze, that takes no roll to hit.
+pub(super) fn is_power(name: &str) -> bool {
+    BOOK.power.is_match(name)
 }
 
 pub(super) fn is_attack(name: &str) -> bool {

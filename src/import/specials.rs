@@ -1,7 +1,7 @@
 //! Special abilities: each clause is a known phrase, or is reported.
 
 use super::System;
-use super::attacks::Blow;
+use super::blow::Blow;
 use super::creature::Creature;
 use super::label::{Field, Label};
 use super::phrases::{self, Meaning};
@@ -13,11 +13,20 @@ const LAST_OF_A_LIST: &[&str] = &[" and ", " or ", " & ", "/"];
 impl Creature<'_> {
     pub(super) fn read_specials(&mut self, field: &Field) {
         let text = pattern!(r"(?i)\b(vs?)\. ").replace_all(&field.text, "$1 ");
+        let is_defence = pattern!(r"^(?i)sd$|defen").is_match(&field.heading);
         for sentence in text::pieces(&text, &[";", ". "]) {
             let sentence = sentence.trim_start_matches(['*', '▶']).trim_start_matches("- ").trim();
             if field.label == Label::Immunities && !text::is_blank(sentence) {
                 self.read_sentence(&format!("immune to {sentence}"), field, true);
-            } else if !self.apply_phrase(sentence, &field.place) {
+            } else if is_defence
+                && phrases::meaning(sentence, &field.place).is_some_and(|it| it.rides.is_some())
+            {
+                self.report(format!("{}: {sentence}", field.heading));
+            } else if self.apply_phrase(sentence, &field.place) {
+                continue;
+            } else if field.label == Label::Loose && is_description(sentence) {
+                self.report(sentence);
+            } else {
                 self.read_sentence(sentence, field, false);
             }
         }
@@ -35,7 +44,7 @@ impl Creature<'_> {
         let mut lead: Option<&str> = None;
         for (index, clause) in clauses.iter().enumerate().filter(|(_, clause)| !text::is_blank(clause)) {
             let opening = pattern!(
-                r"(?i)^.*?(\b(immun|resist|vulnerab|unaffected|damage)\w* (to|from|by)|\b(vs|against)|:) "
+                r"(?i)^.*?(\b(immun|resist|vulnerab|unaffected|damage)\w* (to|from|by)|\b(vs|versus|against|cures?|detects?|neutrali[sz]es?)|:) "
             )
             .find(clause);
             let (words, rest) = match (opening, lead.filter(|_| is_short(&clause))) {
@@ -118,7 +127,14 @@ impl Creature<'_> {
             let mut found = (0..self.attacks.len()).filter(|index| test(&self.attacks[*index]));
             found.next().filter(|_| found.next().is_none())
         };
+        // The poison may be that of a routine that is not used, or one that is already reported.
+        let is_in_doubt = |blow: &Blow| {
+            blow.rider.to_lowercase().contains("poison")
+                || (!blow.name.contains("sting")
+                    && pattern!("sting|tail|bite|spit|breath").is_match(&self.passed_over))
+        };
         let sole = only(&|_| true)
+            .filter(|_| !is_in_doubt(&self.attacks[0]))
             .filter(|_| self.attacks[0].count == 1 || name == "one" && !self.attacks[0].name.is_empty());
         match name {
             "one" if self.setting.system == Some(System::Arena) => {
@@ -137,25 +153,7 @@ impl Creature<'_> {
     }
 }
 
-impl Blow {
-    /// Says whether the clause, printed beside its damage, is something that comes with a hit.
-    pub(super) fn apply_rider(&mut self, clause: &str) -> bool {
-        let meaning = phrases::meaning(clause, &self.place).filter(|meaning| meaning.rides.is_some());
-        meaning.map(|meaning| phrases::join(&mut self.keys, &meaning.keys)).is_some()
-    }
-
-    /// Its rider without the attack's name that opens it, if one does.
-    pub(super) fn rider_after(&self, name: &str) -> Option<String> {
-        let rider = text::unbracketed(self.rider.trim().trim_start_matches("per "));
-        let name = name.trim_end_matches('s');
-        (!name.is_empty() && text::starts_with(rider, name))
-            .then(|| rider[name.len()..].trim_start_matches('s').to_owned())
-    }
-
-    pub(super) fn rider_suits_every_attack(&self) -> bool {
-        let suits = |clause: &String| {
-            phrases::meaning(clause, &self.place).is_some_and(|it| it.rides.as_deref() == Some("every"))
-        };
-        self.riders().iter().any(suits)
-    }
+/// In a sentence of prose, a word between commas is not an ability.
+fn is_description(sentence: &str) -> bool {
+    sentence.starts_with(char::is_uppercase) && sentence.split(' ').count() >= 10
 }

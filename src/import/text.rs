@@ -25,6 +25,8 @@ pub(super) fn plain_with_offsets(printed: &str) -> (String, Vec<usize>) {
                 let below = ['½', '⅓', '¼'].iter().position(|c| *c == character).map_or(8, |index| index + 2);
                 text += &format!("{}1/{below}", if after_number { " " } else { "" });
             }
+            // A terminal's colour code.
+            '\u{1b}' => drop(characters.find(|(_, c)| c.is_ascii_alphabetic())),
             'ﬁ' => text += "fi",
             'ﬂ' => text += "fl",
             '\u{200b}'..='\u{200f}' | '\u{feff}' | '\u{ad}' | '\u{2060}' => {}
@@ -117,28 +119,72 @@ pub(super) fn is_blank(text: &str) -> bool {
     ["", "none", "nil", "n/a", "na", "null"].contains(&trim(text).trim_matches('-').to_lowercase().as_str())
 }
 
+pub(super) fn has_dice(text: &str) -> bool {
+    pattern!(r"(?i)(?:\b|\d)d\d|\d-\d").is_match(text)
+}
+
+/// Whether the words after a number say that it is not damage, as in "1 level" and "1d4 rounds".
+pub(super) fn names_a_loss(after: &str) -> bool {
+    pattern!(r"^(?i) ?(?:points? (?:of )?)?(?:levels?|rounds?|turns?|str|strength|con|dex|wis|ft|feet)\b")
+        .is_match(after)
+}
+
+/// Whether the words after a number say what it is of, as in "1d6 fire".
+pub(super) fn names_a_thing(after: &str) -> bool {
+    let idle = pattern!(
+        r"^(?i) ?(plus|and|or|each|all|damage|dmg|hps?|hit points?|points?|per|by|blunt|piercing|slashing|x ?\d+)\b"
+    );
+    names_a_loss(after) || (pattern!(r"^ ?[A-Za-z]").is_match(after) && !idle.is_match(after))
+}
+
 /// The dice, range or number that opens `text`, written as dice, and what follows it.
 pub(super) fn dice(text: &str) -> Option<(String, &str)> {
-    if let Some(range) = pattern!(r"^(\d{1,4}) ?(?:-|to) ?(\d{1,4})\b( ?[+] ?\d{1,4}\b)?").captures(text) {
-        let (low, high): (i32, i32) = (range[1].parse().ok()?, range[2].parse().ok()?);
-        let even = || format!("1d{}{:+}", high - low + 1, low - 1).trim_end_matches("+0").to_owned();
-        let dice = (low < high).then(|| Roll::from_range(low, high).unwrap_or_else(even))?;
-        let plus = range.get(3).map_or(String::new(), |plus| plus.as_str().replace(' ', ""));
-        return Some((dice + &plus, &text[range[0].len()..]));
+    let (dice, rest) = range(text).or_else(|| sum(text))?;
+    if pattern!(r"^(?i)([.,]?\d|%|d\b|st\b|nd\b|rd\b|th\b|'|-\d|-$|[^ -@\[\]x]\d)").is_match(rest) {
+        return None;
     }
+    // "1d3 x2" is two attacks, but "1d6 x 10" is one.
+    Some(match pattern!(r"^ ?x ?(10{1,3})\b").captures(rest) {
+        Some(times) => (format!("({dice})*{}", &times[1]), &rest[times[0].len()..]),
+        None => (dice, rest),
+    })
+}
+
+/// "2-7", or "2-8 (2d4)".
+fn range(text: &str) -> Option<(String, &str)> {
+    let found = pattern!(r"^(\d{1,4}) ?(?:-|to) ?(\d{1,4})( ?[+] ?\d{1,4}\b)?").captures(text)?;
+    let (low, high): (i32, i32) = (found[1].parse().ok()?, found[2].parse().ok()?);
+    let rest = &text[found[0].len()..];
+    if let Some(dice) = pattern!(r"^ ?\(((\d\d?)d(\d{1,3})([-+]\d\d?)?)\)").captures(rest) {
+        let [count, sides, plus] =
+            [2, 3, 4].map(|at| dice.get(at).map_or(0, |n| n.as_str().parse().unwrap_or(0)));
+        if (count + plus, count * sides + plus) == (low, high) && found.get(3).is_none() {
+            return Some((dice[1].to_owned(), &rest[dice[0].len()..]));
+        }
+    }
+    let even = || format!("1d{}{:+}", high - low + 1, low - 1).trim_end_matches("+0").to_owned();
+    let dice = (low < high).then(|| Roll::from_range(low, high).unwrap_or_else(even))?;
+    Some(match found.get(3) {
+        Some(plus) if names_a_loss(rest) => (dice, &text[plus.start()..]),
+        plus => (dice + &plus.map_or(String::new(), |plus| plus.as_str().replace(' ', "")), rest),
+    })
+}
+
+/// "2d6 + 1".
+fn sum(text: &str) -> Option<(String, &str)> {
     let mut end = pattern!(r"^(?i)(?:\d{0,4}d\d{1,4}|\d{1,6})").find(text)?.end();
+    if pattern!(r"^\d+ ?(?:-|to) ?\d").is_match(text) {
+        return None;
+    }
     while let Some(term) = pattern!(r"^(?i)( ?)[+-] ?(\d{0,4}d)?\d{1,4}").captures(&text[end..]) {
-        // In "1d4 + 1 Str" and "1d6+1d6 fire" the last term is not more of the same damage.
-        let after = &text[end + term[0].len()..];
-        let named = pattern!(r"^ ?[A-Za-z]").is_match(after)
-            && !pattern!(r"^(?i) ?(plus|and|or|each|all|damage|dmg|hp|hit points|points|per|by|x ?\d)\b")
-                .is_match(after);
-        if named && (!term[1].is_empty() || term.get(2).is_some()) {
+        // In "1d4 + 1 Str", "1d6+1d6 fire" and "2d4 + 2d4 per round" the last term is not more of the same damage.
+        let (after, is_rolled) = (&text[end + term[0].len()..], term.get(2).is_some());
+        let lasts = is_rolled && pattern!(r"^(?i) ?(?:per |/ ?)r").is_match(after);
+        if lasts || names_a_loss(after) || (names_a_thing(after) && (!term[1].is_empty() || is_rolled)) {
             break;
         }
         end += term[0].len();
     }
     let dice = text[..end].to_lowercase().replace(' ', "");
-    let whole = !pattern!(r"^(?i)([.,]?\d|%|d\b|st\b|nd\b|rd\b|th\b|'|-\d)").is_match(&text[end..]);
-    whole.then(|| (if dice.starts_with('d') { format!("1{dice}") } else { dice }, &text[end..]))
+    Some((if dice.starts_with('d') { format!("1{dice}") } else { dice }, &text[end..]))
 }

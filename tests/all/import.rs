@@ -2,7 +2,7 @@
 
 use toml::{Table, Value};
 
-use crate::support::{Desk, Outcome};
+use crate::support::{Desk, Outcome, rows};
 
 const HERO: &str = "[[party]]\nname = 'Hero'\nhd = 3\nweapon = 'long sword'\n";
 const SHEET: &str = "Name,HD,AC,Attacks,Damage,Special\n\
@@ -62,6 +62,11 @@ fn what_cannot_be_read_is_refused_with_its_cause() {
         ("HD 3; AC 5; THACO l7; #AT 1; D 1-8", "expected a whole number"),
         ("AC 5[14]; Atk bite (1d6)", "no Hit Dice or hit points"),
         ("AC 13, HP 9, ATK 1 club +2 (1d6), MV near, LV 2", "a game that hitdice does not read"),
+        ("HD 3; AC 5[14]; Atk 3/2 sword (1d8)", "not a fixed number of attacks"),
+        ("HD 3; AC 5[14]; Atk up to 4 bites (1d4)", "not a fixed number of attacks"),
+        ("HD 3; AC 4 [5]; Atk bite (1d4)", "cannot be one armour class"),
+        ("HD 3; AC 5; #AT 1; D 1W6", "expected damage"),
+        ("HD 3; AC 5[14]; Atk bite (1d8). Cat: HD 2; AC 7[12]; Atk claw (1d2)", "given twice"),
         ("HD 5000; AC 5[14]; Atk bite (1d6)", "expected Hit Dice"),
     ] {
         let outcome = import("one.txt", format!("# A comment.\n{line}"), &[]);
@@ -76,7 +81,9 @@ fn a_sheet_reads_the_same_however_it_was_saved() {
     assert_has(&monsters(&clean)[0], "name = 'Señor Newt' | hd = '1-1' | ac = 7");
     let tabs = "Name\tHit Dice\tArmour Class\t#AT\tDMG\tNotes\nSeñor Newt\t'1-1\t7.0\t1\t1D6\n\
         Wasp, Giant\t½\t5\tsting\t1–4\tpoison, hums\n";
-    let saved: [(&str, Vec<u8>); 6] = [
+    let saved: [(&str, Vec<u8>); 8] = [
+        ("a.csv", format!("{SHEET}Total,,12,,,\n").into()),
+        ("a.csv", SHEET.replace(",7,", ",7.00E+00,").replace("1/2", "1月2日").into()),
         ("a.csv", format!("\u{feff}My monsters,,\r\n\r\n{}", SHEET.replace('\n', "\r\n,,,,,\r\n")).into()),
         (
             "a.csv",
@@ -105,11 +112,68 @@ fn a_damaged_sheet_is_refused_at_its_cell() {
         ("\"poison, hums\"", "poison, hums", "more cells than the header"),
         ("1d6,", "1d6,\"croaks", "never closed"),
         ("Damage", "Hit Dice", "hold the same thing"),
+        (",5,", ",5-,", "expected an armour class"),
         (",5,", ",15,", "ascending or descending"),
     ] {
         assert_refused(&import("a.csv", SHEET.replacen(from, to, 1), &[]), cause);
     }
     assert_refused(&import("a.xlsx", &include_bytes!("../import/dates.xlsx")[..900], &[]), "save it again");
+}
+
+#[test]
+fn attacks_and_saves_may_each_have_several_columns() {
+    let sheet = "Name,HD,AC,Attack 1,Damage 1,Attack 2,Damage 2,Death,Wands,Paralysis,Breath,Spells\n\
+        Newt,2,5,2 claws,1d3,bite,2-7,8,9,10,13,12\n";
+    assert_has(
+        &monsters(&import("a.csv", sheet, &[]))[0],
+        "attacks = [{ name = 'claw', damage = '1d3', count = 2 }, { name = 'bite', damage = '1d6+1' }] | \
+         save = { death = 8, wands = 9, paralysis = 10, breath = 13, spells = 12 }",
+    );
+}
+
+#[test]
+fn a_bonus_to_hit_is_not_taken_for_a_number_of_attacks() {
+    let sheet = "Name,HD,AC,Attack,Damage\nNewt,2,5,+2,1d6\nToad,6,5,6,1d6\n";
+    assert_has(
+        &monsters(&import("a.csv", sheet, &[]))[1],
+        "attack_bonus = 6 | attacks = [{ name = 'attack', damage = '1d6' }]",
+    );
+    assert_refused(&import("a.csv", sheet.replace('+', ""), &[]), "a bonus to hit, or a number of attacks?");
+}
+
+#[test]
+fn a_party_reads_as_character_sheets_spell_it_and_warns_of_gaps() {
+    let sheet = "Name,Class,Level,Armour,Str,Damage\nUlla,F,3rd,Chain mail + shield,17,1d8+2\nPim,MU,,,,\n";
+    let outcome = import("p.csv", sheet, &[]);
+    assert_has(&monsters(&outcome)[0], "class = 'fighter' | level = 3 | armor = 'Chain' | shield = true");
+    for warning in ["modifier for Strength is added", "has no level"] {
+        assert!(outcome.stderr.contains(warning), "{}", outcome.stderr);
+    }
+}
+
+#[test]
+fn rate_takes_files_of_monsters_and_of_characters() {
+    let desk = Desk::new();
+    desk.write("mine.csv", "Name,HD,AC,Attacks\nTroll,2,13,club (1d8)\n");
+    desk.write("party.csv", "Class,Count\nfighter,2\n");
+    desk.write(
+        "typed.toml",
+        "bestiary.Newt = { hd = 2, aac = 13, attacks = [{ name = 'club', damage = '1d8', tags = ['blunt'] }] }",
+    );
+    let rating = |arguments: &[&str]| {
+        let outcome = desk.hitdice(&[&["rate", "--precision", "5%", "--no-charts"], arguments].concat());
+        assert_eq!(outcome.status, Some(0), "{}", outcome.stderr);
+        let rated = rows(&desk.path("output/ratings/ratings.csv"));
+        assert_eq!(rated.len(), 1);
+        rated[0]["ehd"].parse::<f64>().unwrap()
+    };
+    let from_files = rating(&["mine.csv", "--system", "bfrpg", "--party", "party.csv"]);
+    let typed = rating(&["--scenario", "typed.toml", "--own", "--party", "fighter,fighter"]);
+    assert!((from_files / typed - 1.0).abs() < 0.15, "{from_files} against {typed}");
+    desk.refuse(&["rate", "mine.csv"], &["ascending or descending", "mine.csv:2:"]);
+    desk.refuse(&["rate", "mine.csv", "mine.csv", "--system", "bfrpg"], &["in an earlier file too"]);
+    desk.refuse(&["rate", "orc", "--system", "bx"], &["none is named"]);
+    desk.refuse(&["rate", "typed.toml"], &["--scenario typed.toml --own"]);
 }
 
 #[test]
