@@ -17,14 +17,17 @@ pub(super) fn find(text: &str) -> Vec<Range<usize>> {
         let (line, range) = (whole.trim(), at..at + whole.trim_end().len());
         at += whole.len();
         let (labels, named) = line::labels(line);
-        let has_figures = labels.len() > usize::from(named);
+        let is_core = |label: &Label| matches!(label, Label::Armor | Label::Ascending | Label::HitDice);
+        // After other words one label may be prose, but "Orc: HD 1" opens a block.
+        let after_name = line.split_once(':').and_then(|(_, rest)| Label::opening(rest.trim_start()));
+        let opens = !labels.is_empty() && after_name.is_some_and(|(label, _)| is_core(&label));
+        let has_figures = opens || labels.len() > usize::from(named);
         if !line.contains(char::is_alphanumeric) {
             after_gap = true;
         } else if is_comment(line) {
             settle(&mut blocks, &mut waiting, !seen.is_empty());
             seen.clear();
         } else if has_figures {
-            let is_core = |label: &Label| matches!(label, Label::Armor | Label::Ascending | Label::HitDice);
             let repeats = |label: &Label| !label.can_repeat() && seen.contains(label);
             let is_whole = seen.iter().filter(|label| is_core(label)).count() >= 2;
             let starts = seen.is_empty()

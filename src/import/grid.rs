@@ -78,9 +78,11 @@ pub(super) fn workbook(name: &str, bytes: &[u8]) -> Result<Vec<(String, Vec<Row>
         }
         let mut rows: Vec<Vec<String>> = Vec::new();
         let mut cells = book.worksheet_cells_reader(&sheet.name).map_err(damaged)?;
-        while let Some(cell) = cells.next_cell().map_err(damaged)? {
-            let (row, column) = (cell.get_position().0 as usize, cell.get_position().1 as usize);
-            let text = shown(cell.get_value());
+        while let Some(cell) = cells.next_cell_with_formula_metadata().map_err(damaged)? {
+            let (row, column) = (cell.pos.0 as usize, cell.pos.1 as usize);
+            // A script may write a formula without its result, which must not pass for an empty cell.
+            let is_unworked = cell.formula.is_some() && cell.value == DataRef::Empty;
+            let text = if is_unworked { "=formula".to_owned() } else { shown(&cell.value) };
             if text.is_empty() {
                 continue;
             }

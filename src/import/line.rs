@@ -80,7 +80,8 @@ fn marks(text: &mut String) -> Vec<Mark> {
         match character {
             '(' | '[' => open.push(at),
             ')' | ']' => {
-                if open.pop().is_some() && open.len() < wrappers {
+                open.pop();
+                if open.len() < wrappers {
                     wrappers -= 1;
                     blanks.push(at);
                 }
@@ -150,7 +151,8 @@ fn label_first(text: &str, at: usize, marks: &[Mark]) -> Option<Mark> {
     let is_figure = label.fits(rest) && rest.starts_with(|c: char| c.is_ascii_digit() || "-+[<".contains(c));
     let is_word = ["at", "d", "st", "in lair", "sp", "al", "na", "hits"].contains(&heading);
     let stands_out = match last {
-        None if heading == "AL" => parted,
+        // No name starts with these, as one may with "Attack".
+        None if ["AL", "Atk", "ATK", "Att", "ATT"].contains(&heading) => parted,
         None => (is_figure || (label == Label::Armor && label.fits(rest))) && (!label.is_prose() || parted),
         Some(last) if text[last.value..at].trim().is_empty() => false,
         Some(_) if heading == "D" => parted || in_prose,
@@ -187,7 +189,7 @@ fn number_first(text: &str, at: usize, marks: &[Mark]) -> Option<Mark> {
     let label = Label::opening(heading.as_str())?.0;
     let is_a_value = marks.last().is_some_and(|last| text[last.value..at].trim().is_empty());
     let heading = at + heading.start()..at + heading.end();
-    (is_new(label, marks) && !is_a_value).then(|| Mark { label, value: heading.end, heading, start: at })
+    (is_new(label, marks) && !is_a_value).then_some(Mark { label, value: heading.end, heading, start: at })
 }
 
 /// How much of the text up to the next label belongs to this one.

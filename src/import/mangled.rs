@@ -29,6 +29,11 @@ pub(super) fn restore(field: &mut Field) -> Result<Option<Error>> {
     if pattern!(r"^(#[A-Z/0]+[!?]|#N/A|###+|Err:\d+)$").is_match(&field.text) {
         return Err(field.error(format!("this cell holds the spreadsheet error `{}`", field.text)));
     }
+    if field.text.starts_with('=') {
+        return Err(field
+            .error("this cell holds a formula, and not its result")
+            .help("open the file in a spreadsheet and save it, or type the value"));
+    }
     let is_serial = field.label != Label::HitPoints && pattern!(r"^[3-5]\d{4}$").is_match(&field.text);
     let date = day_and_month(&field.text.to_lowercase(), field.label == Label::HitDice);
     let message = format!("a spreadsheet has turned this {} into the date `{}`", field.heading, field.text);

@@ -170,7 +170,7 @@ fn is_unfixed(piece: &str, has_damage: bool) -> bool {
 
 /// The count, name and plus that open a piece, and what follows them.
 fn named<'t>(piece: &'t str, field: &Field) -> (Blow, &'t str) {
-    let head = pattern!(r"^(?i)(?:(\d{1,3})(?: ?x ?| |$|\b))?(?:([-+]\d\d?)\b ?)?").captures(piece);
+    let head = pattern!(r"^(?i)(?:(\d{1,3})(?:x ?| x | x\b| |$|\b))?(?:([-+]\d\d?)\b ?)?").captures(piece);
     // Dice are no count, and nor is the number in "10' pole" or "3 pronged spear".
     let head = head.filter(|_| !pattern!(r"^(?i)\d*d\d|^\d+-\d").is_match(piece));
     let length = pattern!(

@@ -45,9 +45,12 @@ impl System {
     }
 }
 
-/// Each class's B/X saves up to a level, against death, wands, paralysis, breath and spells.
+/// The saves up to a level, against death, wands, paralysis, breath and spells.
+type Band = (i32, [i32; 5]);
+
+/// Each class's B/X saves.
 #[rustfmt::skip]
-const SAVES: [(&[&str], &[(i32, [i32; 5])]); 6] = [
+const SAVES: [(&[&str], &[Band]); 6] = [
     (&["f", "ftr", "fighter", "nm", "nh", "normalman", "normalhuman"], &[
         (0, [14, 15, 16, 17, 18]), (3, [12, 13, 14, 15, 16]), (6, [10, 11, 12, 13, 14]), (9, [8, 9, 10, 10, 12]),
         (12, [6, 7, 8, 8, 10]), (15, [4, 5, 6, 5, 8]), (18, [2, 3, 4, 3, 6]), (21, [2, 2, 2, 2, 4]), (99, [2; 5]),

@@ -117,6 +117,10 @@ fn a_damaged_sheet_is_refused_at_its_cell() {
     ] {
         assert_refused(&import("a.csv", SHEET.replacen(from, to, 1), &[]), cause);
     }
+    // Its first row has a formula whose result is empty, and its second one with no result.
+    let formulas = import("a.xlsx", include_bytes!("../import/formulas.xlsx"), &[]);
+    assert_refused(&formulas, "a formula, and not its result");
+    assert!(formulas.stdout.contains("Newt") && !formulas.stdout.contains("Toad"), "{}", formulas.stdout);
     assert_refused(&import("a.xlsx", &include_bytes!("../import/dates.xlsx")[..900], &[]), "save it again");
 }
 
