@@ -38,7 +38,7 @@ impl Prepared {
         for (cell, plan) in cells.take(MOST_SAMPLES) {
             let mut flags = vec![format!("--variant={}", study.variants[cell.variant])];
             for (path, value) in study.swept(cell) {
-                flags.extend(["--set".to_owned(), format!("{}={}", path.text, value.as_toml())]);
+                flags.extend(["--set".to_owned(), format!("{}={}", path.text, value.to_toml())]);
             }
             let (telling, _) = tell::replay(plan, study.seed, 0);
             told += telling.len();

@@ -110,7 +110,7 @@ impl Prepared {
     fn replay_flags(&self, cell: usize, trial: u64) -> String {
         let cell = &self.study.cells[cell];
         let pins =
-            self.study.swept(cell).map(|(path, value)| format!(" --set '{}={}'", path.text, value.as_toml()));
+            self.study.swept(cell).map(|(path, value)| format!(" --set '{}={}'", path.text, value.to_toml()));
         format!(
             "--variant '{}'{} --seed {} --fight {}",
             self.study.variants[cell.variant],

@@ -40,7 +40,7 @@ pub(super) enum Command {
     Replay(super::replay::ReplayArguments),
     /// Give the exact odds of dice, or of one attack in a scenario
     Dice(super::dice::DiceArguments),
-    /// List the shipped monsters, classes, gear, spells, rules or studies
+    /// List the shipped monsters, classes, weapons, armors, spells, rules or scenarios
     List(super::browse::ListArguments),
     /// Print one monster, class, item, spell, rule or study
     Show(super::browse::ShowArguments),
@@ -48,6 +48,10 @@ pub(super) enum Command {
     New(super::browse::NewArguments),
     /// Print stat lines or a spreadsheet as tables for a scenario
     Import(super::import::ImportArguments),
+    /// Print a script with which a shell completes commands and flags
+    Completions(super::editors::CompletionsArguments),
+    /// Print a JSON Schema with which an editor completes and checks scenarios
+    Schema(super::editors::SchemaArguments),
 }
 
 #[derive(Args)]

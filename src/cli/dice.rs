@@ -77,7 +77,7 @@ pub(super) fn dice(arguments: &DiceArguments, console: &Console) -> Result<()> {
         odds.quantity = "rolls".to_owned();
         odds.notes.push(format!("The rolls that it takes to add up to {text}."));
     }
-    console.print(&odds.text())?;
+    console.print(&odds.text(arguments.expressions.iter().any(|it| is_scenario(it))))?;
     arguments.out.iter().try_for_each(|folder| {
         odds.files().and_then(|files| report::save(folder, &files)).map_err(Error::failure)
     })
@@ -93,31 +93,38 @@ fn attack(scenario: &Path, arguments: &DiceArguments, console: &Console) -> Resu
     arguments.set.iter().try_for_each(|setting| documents.set("--set", setting))?;
     let Prepared { study, plans, outline, .. } = Prepared::new(&documents)?;
     console.warn(&outline.warnings);
-    let counted = if arguments.hits { "hits alone" } else { "a miss counting as 0" };
-    let mut notes = vec![format!(
-        "One attack as the fight begins, {counted}. Rolled hit points and abilities take their middle values."
-    )];
     let points = study.cells.len() / study.variants.len();
-    notes.extend((points > 1).then(|| "This is the first sweep point; pin another with --set.".to_owned()));
-    let mut series = Vec::new();
+    let (mut series, mut chances, mut blows) = (Vec::new(), Vec::new(), Vec::new());
     for (cell, plan) in study.cells.iter().zip(&plans.cells).step_by(points) {
         let attacker = entry(plan, arguments.attacker.as_deref(), &[PARTY, MONSTERS])?;
         let defender = entry(plan, arguments.defender.as_deref(), &[1 - attacker.side])?;
-        let (hits, damage) = one_attack(plan, attacker, defender, arguments.hits)?;
-        notes.push(format!(
-            "{}: {} hits {} {:.2}% of the time.",
-            study.cell_name(cell),
-            attacker.name,
-            defender.name,
-            hits * 100.0
-        ));
-        series.push((study.variants[cell.variant].clone(), damage));
+        let attack = one_attack(plan, attacker, defender, arguments.hits)?;
+        let variant = &study.variants[cell.variant];
+        blows.push(format!("{}'s {} on {}", attacker.name, attack.weapon, defender.name));
+        let blow =
+            blows.last().filter(|blow| **blow != blows[0]).map_or(String::new(), |blow| format!(" ({blow})"));
+        chances.push(format!("{:.2}% in {variant}{blow}", attack.hits * 100.0));
+        series.push((variant.clone(), attack.damage));
     }
+    let point: Vec<_> =
+        study.swept(&study.cells[0]).map(|(path, value)| format!("{} = {value}", path.text)).collect();
+    let notes = [
+        Some(format!("It hits {}.", chances.join("; "))),
+        Some(
+            "The fight has just begun, and rolled hit points and abilities take their middle values."
+                .to_owned(),
+        ),
+        (!point.is_empty()).then(|| format!("The sweep is at {}.", point.join(", "))),
+    ];
     Ok(Odds {
-        title: study.title.clone(),
+        title: format!(
+            "Damage of one {}: {}",
+            if arguments.hits { "hit" } else { "attack, hit or miss" },
+            blows[0]
+        ),
         quantity: "damage".to_owned(),
         series,
-        notes: vec![notes.join("\n")],
+        notes: notes.into_iter().flatten().collect(),
     })
 }
 
@@ -127,7 +134,8 @@ fn entry<'p>(plan: &'p Plan, name: Option<&str>, sides: &[usize]) -> Result<&'p 
     let all = entries.iter().map(|entry| entry.name.as_str());
     let find = |name| {
         names::spelled(name, all.clone()).ok_or_else(|| {
-            Error::input(format!("nobody who could be is named `{name}`")).suggest(name, all.clone())
+            let among = if sides.len() == 1 { "on the side that is attacked" } else { "in this scenario" };
+            Error::input(format!("nobody {among} is named `{name}`")).suggest(name, all.clone())
         })
     };
     Ok(entries[name.map_or(Ok(0), find)?])

@@ -5,6 +5,7 @@ mod arguments;
 mod browse;
 mod console;
 mod dice;
+mod editors;
 mod import;
 mod interrupt;
 mod output;
@@ -51,6 +52,8 @@ fn dispatch(command: &Command, console: &Console) -> Result<()> {
         Command::List(arguments) => browse::list(arguments, console),
         Command::Show(arguments) => browse::show(arguments, console),
         Command::New(arguments) => browse::new(arguments, console),
+        Command::Completions(arguments) => editors::completions(arguments, console),
+        Command::Schema(arguments) => editors::schema(arguments, console),
         Command::Check(scenario) => {
             let prepared = Prepared::new(&scenario.open()?)?;
             console.warn(&prepared.outline.warnings);

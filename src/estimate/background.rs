@@ -21,6 +21,8 @@ pub(crate) struct RuleText {
     /// Its name with its parameters, for each way in which it is used.
     pub uses: Vec<String>,
     pub toml: String,
+    /// It does nothing but turn other rules on.
+    pub only_bundles: bool,
 }
 
 /// One cell's first trial, blow by blow.

@@ -9,12 +9,11 @@ use crate::plan::{Entry, Plan};
 
 const MOST_PATHS: usize = 5_000_000;
 
-/// Notes what the first attack did, and not what extra attacks follow from it.
+/// Notes whether the attack hit, and what it was made with.
 #[derive(Default)]
 struct Tape {
     hit: bool,
-    dealt: i32,
-    over: bool,
+    weapon: String,
 }
 
 impl Watcher for Tape {
@@ -22,22 +21,28 @@ impl Watcher for Tape {
 
     fn note(&mut self, note: Note<'_>, _: &[i32]) {
         match note {
-            Note::DamageRoll { .. } if !self.over => self.hit = true,
-            Note::Dealt { amount } if !self.over => self.dealt = amount,
-            Note::AttackOver => self.over = true,
+            Note::Aims { with, .. } => with.clone_into(&mut self.weapon),
+            Note::DamageRoll { .. } => self.hit = true,
             _ => {}
         }
     }
 }
 
-/// The first attack of one entry's first member against another's, as the fight begins. Gives its chance to
-/// hit, and its damage: with misses as 0, or else of the hits alone.
+pub(crate) struct OneAttack {
+    pub weapon: String,
+    /// Its chance to hit.
+    pub hits: f64,
+    /// All that the defender takes from it, but not from any extra attack that follows.
+    pub damage: Distribution,
+}
+
+/// The first attack of one entry's first member against another's, as the fight begins.
 pub(crate) fn one_attack(
     plan: &Plan,
     attacker: &Entry,
     defender: &Entry,
     hits_only: bool,
-) -> Result<(f64, Distribution)> {
+) -> Result<OneAttack> {
     let mut fight = Fight::new(plan, Enumerated::default(), Tape::default());
     fight.dice.middling = true;
     fight.set_up();
@@ -55,7 +60,8 @@ pub(crate) fn one_attack(
     let (mut outcomes, mut hits) = (Vec::new(), 0.0);
     loop {
         fight.state.clone_from(&start);
-        fight.watcher = Tape::default();
+        fight.watcher.hit = false;
+        fight.ledger.entries.fill(Default::default());
         fight.strike_once(me, swing, foe);
         if let Some(fault) = fight.fault.take() {
             return Err(fault.to_error(plan));
@@ -65,7 +71,11 @@ pub(crate) fn one_attack(
         }
         let (chance, hit) = (fight.dice.chance(), fight.watcher.hit);
         hits += if hit { chance } else { 0.0 };
-        outcomes.push((fight.watcher.dealt, if hit || !hits_only { chance } else { 0.0 }));
+        let taken = fight.ledger.entries[start.cells[foe + creature::ENTRY] as usize].taken;
+        outcomes.push((
+            taken.min(crate::limits::NUMBER.into()) as i32,
+            if hit || !hits_only { chance } else { 0.0 },
+        ));
         if !fight.dice.next_path() {
             break;
         }
@@ -73,11 +83,7 @@ pub(crate) fn one_attack(
     if hits_only && hits == 0.0 {
         return Err(Error::input(format!("{} can never hit {}", attacker.name, defender.name)));
     }
-    Ok((
-        hits,
-        outcomes
-            .into_iter()
-            .map(|(dealt, chance)| (dealt, if hits_only { chance / hits } else { chance }))
-            .collect(),
-    ))
+    let damage =
+        outcomes.into_iter().map(|(dealt, chance)| (dealt, if hits_only { chance / hits } else { chance }));
+    Ok(OneAttack { weapon: fight.watcher.weapon, hits, damage: damage.collect() })
 }

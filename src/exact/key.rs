@@ -2,8 +2,8 @@
 
 use crate::fight::{Next, State, Turn};
 use crate::load::Owner;
-use crate::plan::Plan;
 use crate::plan::layout::{Column, creature, head, status, world};
+use crate::plan::{Plan, Survey};
 
 pub(super) struct Keys<'p> {
     plan: &'p Plan,
@@ -25,10 +25,10 @@ pub(super) struct Key {
 }
 
 impl<'p> Keys<'p> {
-    pub fn new(plan: &'p Plan) -> Self {
-        let (layout, named) = (plan.layout, |column| plan.symbols.named.contains(&Column::creature(column)));
+    pub fn new(plan: &'p Plan, survey: &Survey) -> Self {
+        let layout = plan.layout;
         let matters = |column: &&Column| match (column.owner, column.index) {
-            (Owner::Creature, creature::MAX_HP) => named(creature::MAX_HP) || named(creature::HP),
+            (Owner::Creature, creature::MAX_HP) => survey.minds_max_hp,
             (Owner::Creature, creature::ATTACKED) => plan.attack_limit.is_some(),
             (Owner::Creature, creature::INDEX) | (Owner::Side, _) => false,
             _ => true,
@@ -40,7 +40,7 @@ impl<'p> Keys<'p> {
         let records = (0..plan.creatures())
             .flat_map(|index| offsets.clone().map(move |offset| layout.creature(index) + offset));
         let rest = (layout.world..plan.start.len()).filter(|at| *at != layout.world + world::ROUND);
-        Self { plan, live: records.chain(rest).collect(), fallen_are_alike: !named(creature::HP) }
+        Self { plan, live: records.chain(rest).collect(), fallen_are_alike: !survey.minds_hp }
     }
 
     pub fn key(&self, state: &mut State) -> Key {

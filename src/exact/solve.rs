@@ -9,8 +9,8 @@ use super::key::{Key, Keys};
 use crate::fight::{Fight, Next, Nobody};
 use crate::input::{Error, Result};
 use crate::load::Cell;
-use crate::plan::Plan;
 use crate::plan::layout::{creature, status, world};
+use crate::plan::{Plan, Survey};
 use crate::tally::{DAMAGE_TAKEN, ROUNDS, measure, measures};
 
 const MOST_STATES: usize = 1_500_000;
@@ -43,11 +43,12 @@ struct Solver<'p> {
 /// The mean of each measure.
 pub(crate) fn solve(cell: &Cell, plan: &Plan) -> Result<Vec<f64>> {
     refuse_at_a_glance(cell)?;
+    let survey = Survey::of(plan);
     let fight = Fight::new(plan, Enumerated::default(), Nobody);
     let mut solver = Solver {
         plan,
         fight,
-        keys: Keys::new(plan),
+        keys: Keys::new(plan, &survey),
         states: Vec::new(),
         numbers: FxHashMap::default(),
         steps: 0,
@@ -66,7 +67,7 @@ pub(crate) fn solve(cell: &Cell, plan: &Plan) -> Result<Vec<f64>> {
     while let Some((round, mut arrivals)) = ahead.pop_first() {
         // Rounds that no rule can tell apart have the same moves.
         let ordinary =
-            !plan.symbols.reads_round && round > plan.combat.missile_rounds && round < plan.combat.max_rounds;
+            !survey.reads_round && round > plan.combat.missile_rounds && round < plan.combat.max_rounds;
         let like = if ordinary { plan.combat.missile_rounds + 1 } else { round };
         if like != std::mem::replace(&mut known_for, like) {
             known.clear();
@@ -106,7 +107,8 @@ pub(crate) fn solve(cell: &Cell, plan: &Plan) -> Result<Vec<f64>> {
 
 fn too_large(why: &str) -> Error {
     Error::input(format!("this fight is too large to solve exactly: {why}"))
-        .help("--exact suits duels and small groups; run it without, perhaps with --precision")
+        .help("states multiply with each combatant's hit points, and with every counter, spell and item that can change")
+        .help("try fewer combatants, fixed `hp` or fewer rules; or run it without --exact, perhaps with --precision")
 }
 
 fn refuse_at_a_glance(cell: &Cell) -> Result<()> {

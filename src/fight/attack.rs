@@ -131,7 +131,6 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
             (variables[var::VALUE], variables[var::ROLLED]) = (rolled, rolled);
             self.note(|| Note::DamageRoll { rolled, dice: &rules.dice });
             if self.run(&rules.damage, variables) {
-                self.note(|| Note::Dealt { amount: variables[var::VALUE] });
                 self.wound(&rules.wounded, variables, cause::DAMAGE);
                 if variables[var::VALUE] > 0 || rolled == 0 {
                     self.ride(rules, variables);

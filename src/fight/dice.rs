@@ -240,3 +240,42 @@ impl Dice for Random {
         (stream.epoch, stream.state) = (self.epoch, SplitMix(self.word));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::load::{Documents, Study};
+
+    fn dice() -> Random {
+        let study = Study::new(&Documents::open("werewolf".as_ref()).unwrap()).unwrap();
+        Random::new(&crate::plan::plan_study(&study).unwrap().cells[0], 1)
+    }
+
+    /// Worked out apart from this code, from the published xoroshiro128++ and SplitMix64.
+    #[test]
+    fn seed_1_gives_these_dice_in_fight_500() {
+        let mut dice = dice();
+        dice.start_trial(499);
+        let attacks = [(); 4].map(|()| {
+            dice.attack();
+            (dice.target(6), dice.d20(0, 0), dice.damage(Roll::plain(2, 6), true))
+        });
+        assert_eq!(attacks, [(1, 15, 4), (4, 12, 11), (4, 14, 10), (5, 1, 5)]);
+        assert_eq!([(); 4].map(|()| dice.roll(stream::HIT_POINTS, Roll::plain(1, 100))), [40, 24, 6, 70]);
+    }
+
+    #[test]
+    fn an_attack_s_target_roll_and_damage_are_even_and_independent() {
+        let (mut dice, mut seen) = (dice(), [[[0; 8]; 20]; 6]);
+        for trial in 0..96_000 {
+            dice.start_trial(trial);
+            dice.attack();
+            let (target, roll) = (dice.target(6), dice.d20(0, 0));
+            seen[target][roll as usize - 1][dice.damage(Roll::plain(1, 8), true) as usize - 1] += 1;
+        }
+        let chi_squared: f64 =
+            seen.iter().flatten().flatten().map(|count| f64::from(count - 100).powi(2) / 100.0).sum();
+        // With 959 degrees of freedom, the standard deviation is 44.
+        assert!((chi_squared - 959.0).abs() < 4.0 * 44.0, "{chi_squared}");
+    }
+}

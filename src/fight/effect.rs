@@ -41,7 +41,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
                 return self.study(effect, who, other, frame);
             }
             Effect::Remove { condition } => return self.remove(who, condition),
-            _ if !self.is_present(who) && !(self.at_once() && matches!(effect, Effect::Strike { .. })) => {
+            _ if !(self.is_present(who) || (self.at_once() && matches!(effect, Effect::Strike { .. }))) => {
                 return false;
             }
             Effect::Strike { attack } => {

@@ -80,7 +80,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
     }
 
     pub(super) fn handle(&mut self, handler: &'p Handler, variables: &mut Variables) -> bool {
-        let assigns = handler.reassigned % (1 << var::WRITABLE) != 0;
+        let assigns = handler.reassigned & ((1 << var::WRITABLE) - 1) != 0;
         let before: Option<[i32; var::WRITABLE]> =
             assigns.then(|| std::array::from_fn(|index| variables[index]));
         let me = variables[handler.me] as usize;

@@ -71,10 +71,6 @@ pub(crate) enum Note<'p> {
         rolled: i32,
         dice: &'p str,
     },
-    /// An attack's damage as the rules have left it.
-    Dealt {
-        amount: i32,
-    },
     Wound {
         who: usize,
         amount: i32,

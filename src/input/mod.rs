@@ -4,6 +4,7 @@ pub(crate) mod disk;
 mod error;
 pub(crate) mod names;
 mod node;
+mod print;
 mod source;
 mod syntax;
 

@@ -159,12 +159,6 @@ impl Node {
             .ok_or_else(|| self.error(format!("unknown {what} `{typed}`")).suggest(typed, names()))
     }
 
-    /// The value as `--set` takes it.
-    pub fn as_toml(&self) -> String {
-        // A number from a range such as "1..10" has the whole range for its place.
-        if let Value::Int(number) = self.value { number.to_string() } else { self.place.text().to_owned() }
-    }
-
     /// Tables merge and other values replace.
     pub fn merge(&mut self, over: &Node) {
         match (&mut self.value, &over.value) {
@@ -237,29 +231,16 @@ impl Table {
         over.entries.iter().for_each(|entry| self.merge_entry(entry));
     }
 
-    /// The table as TOML, a line for each value as it was written. A table under a header gets dotted keys.
-    pub fn to_toml(&self) -> String {
-        let lines = |entry: &Entry| match entry.node.as_table() {
-            Some(inner) if !entry.node.place.text().starts_with('{') && !inner.entries.is_empty() => {
-                let dotted = |inner: &Entry| format!("{}.{}", entry.place.text(), inner.place.text());
-                let flat = inner.entries.iter().map(|inner| Entry {
-                    place: super::Source::new("", &dotted(inner)).whole(),
-                    ..inner.clone()
-                });
-                Table { entries: flat.collect() }.to_toml()
-            }
-            Some(inner) if inner.entries.is_empty() => format!("{} = {{}}\n", entry.place.text()),
-            _ => format!("{} = {}\n", entry.place.text(), entry.node.place.text()),
-        };
-        self.entries.iter().map(lines).collect()
-    }
-
     /// Refuses any key but these.
     pub fn allow(&self, owner: &str, keys: &[&str]) -> Result<()> {
         let ids: Vec<String> = keys.iter().map(|key| names::fold(key)).collect();
         match self.entries.iter().find(|entry| !ids.contains(&entry.id)) {
             Some(stray) => {
-                Err(stray.error(format!("unknown key `{}` in {owner}", stray.key)).suggest(&stray.key, keys))
+                let error = stray.error(format!("unknown key `{}` in {owner}", stray.key));
+                Err(match ["title", "fights", "seed", "extends", "format"].contains(&stray.id.as_str()) {
+                    true => error.help("a key belongs to the last [heading] above it; move this one to the top of the scenario"),
+                    false => error.suggest(&stray.key, keys),
+                })
             }
             None => Ok(()),
         }

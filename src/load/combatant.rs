@@ -2,10 +2,10 @@
 
 use super::gear::{self, placed_words};
 use super::hit_dice::HitDice;
-use super::in_force::{InForce, switch};
-use super::layers::{Flat, Layers, TOP_LEVEL};
+use super::in_force::InForce;
+use super::layers::{Flat, Layers};
 use super::path::Reach;
-use super::{Applied, Attack, Bearer, Formula, Item, SPELL_LEVELS, Targeting, spells};
+use super::{Applied, Attack, Formula, Item, SPELL_LEVELS, Targeting, spells};
 use crate::input::{Entry, Error, Node, Place, Result, Table, Value, names};
 use crate::lang::{ast, parse_tactic};
 use crate::limits::{self, STAT};
@@ -77,11 +77,7 @@ impl Combatant {
     ) -> Result<Self> {
         let flat = layers.flatten(rules.library, level, reach)?;
         let table = &flat.table;
-        if let Some(poison) = table.entry("poison") {
-            return Err(poison
-                .error("unknown key `poison` in a combatant")
-                .help("it goes on one of its `attacks`, or on its `weapon`"));
-        }
+        refuse_misplaced(table)?;
         table.allow("a combatant", Self::KEYS)?;
         for key in ["name", "about", "source", "unverified"] {
             table.read(key, Node::text)?;
@@ -148,17 +144,12 @@ impl Combatant {
         for attack in attacks {
             combatant.typed_tags[0].extend(placed_words(attack.table()?.get("tags"))?);
         }
-        for name in table
-            .get("weapon")
-            .map_or(&[][..], Node::one_or_many)
-            .iter()
-            .filter_map(|weapon| gear::missile_in_name_only(weapon, rules.library))
-        {
-            combatant.warn(
-                &name.place,
-                &format!("uses this {name} in melee, since a weapon with `damage` looks nothing up"),
-                &format!("write kind = \"{name}\", or give its `tags`"),
-            );
+        for weapon in table.get("weapon").map_or(&[][..], Node::one_or_many) {
+            if let Some((name, quality, help)) = gear::in_name_only(weapon, rules.library) {
+                let message =
+                    format!("has a {name} that {quality}, since a weapon with `damage` looks nothing up");
+                combatant.warn(&name.place, &message, &help);
+            }
         }
         combatant.check_hands(&flat);
         combatant.read_stats(&flat)?;
@@ -181,7 +172,7 @@ impl Combatant {
         self.weapons.iter().chain(&self.armor).chain(&self.shield)
     }
 
-    fn warn(&mut self, place: &Place, message: &str, help: &str) {
+    pub(super) fn warn(&mut self, place: &Place, message: &str, help: &str) {
         self.warnings.push(Error::at(place, format!("{} {message}", self.name)).help(help));
     }
 
@@ -223,98 +214,6 @@ impl Combatant {
         }
     }
 
-    fn read_stats(&mut self, flat: &Flat) -> Result<()> {
-        let table = &flat.table;
-        let worn: i32 = self.armor.iter().chain(&self.shield).map(|item| item.bonus).sum();
-        let given = either(table, "aac", "ac", |node, descending| self.read_armor_class(node, descending))?;
-        if let (Some(_), Some(idle), true) = (given, table.entry("natural_aac"), flat.class.is_none()) {
-            return Err(idle.error("`natural_aac` does nothing beside `ac` or `aac`"));
-        }
-        let aac = given.unwrap_or(table.int_or("natural_aac", -STAT..=STAT, 10)? + worn);
-        let attack_bonus = either(table, "attack_bonus", "thac0", |node, descending| {
-            node.int(-STAT..=STAT).map(|number| if descending { 19 - number } else { number })
-        })?;
-        let save = table.read("save", |node| self.read_saves(node))?;
-        let back_rank = table.read("rank", |node| node.choice("rank", &[("front", 0), ("back", 1)]))?;
-        let challenge =
-            table.read("challenge", |node| match node.as_text().map(str::to_uppercase).as_deref() {
-                Some("A" | "B") => Ok(0),
-                _ => node.int(0..=STAT),
-            })?;
-        let hit_dice = self.hit_dice;
-        self.stats.extend([
-            ("aac", aac),
-            ("attack_bonus", attack_bonus.unwrap_or(hit_dice.attack_bonus())),
-            ("damage_bonus", table.int_or("damage_bonus", -STAT..=STAT, 0)?),
-            ("save", save.unwrap_or(hit_dice.save())),
-            ("move", table.int_or("move", 0..=STAT, 12)?),
-            ("morale", table.int_or("morale", 2..=12, 8)?),
-            ("back_rank", back_rank.unwrap_or(0)),
-            ("hit_dice", hit_dice.dice.count),
-            ("hit_die", hit_dice.dice.sides),
-            ("hp_bonus", hit_dice.bonus),
-            ("hd_plus", hit_dice.bonus + i32::from(hit_dice.extra.is_some())),
-            ("challenge", challenge.unwrap_or(hit_dice.whole)),
-            ("load", self.items().map(|item| item.weight).sum()),
-            ("items", self.items().count() as i32),
-        ]);
-        Ok(())
-    }
-
-    fn read_advancement(&mut self, flat: &Flat) -> Result<()> {
-        let level = self.stat("level");
-        let mut xp = 0;
-        if let Some(class) = &flat.class {
-            let steps = class.read("xp_to_reach", Node::list)?.unwrap_or_default();
-            let reach =
-                |level: i32| steps.get(level as usize - 1).map(|xp| xp.int(0..=limits::NUMBER)).transpose();
-            xp = reach(level)?.unwrap_or(0);
-            if level < class.int_or("max_level", 1..=100, TOP_LEVEL)? {
-                self.next_level_at = reach(level + 1)?;
-            }
-        }
-        self.stats.push(("xp", flat.table.int_or("xp", 0..=limits::NUMBER, xp)?));
-        Ok(())
-    }
-
-    /// Reads `14`, `"14"` or `"5 [14]"` as an ascending armour class.
-    fn read_armor_class(&mut self, node: &Node, descending: bool) -> Result<i32> {
-        let Some((outside, inside)) =
-            node.as_text().and_then(|text| text.trim().strip_suffix(']')?.split_once('['))
-        else {
-            let number = node.int(-STAT..=STAT)?;
-            if descending && number > 10 {
-                let help = format!("`ac` is descending; for an ascending armour class write aac = {number}");
-                self.warn(&node.place, &format!("has AC {number}, which is worse than no armour"), &help);
-            }
-            return Ok(if descending { 19 - number } else { number });
-        };
-        let number = |text: &str| Node::new(Value::Text(text.to_owned()), &node.place).int(-STAT..=STAT);
-        let (outside, inside) = (number(outside)?, number(inside)?);
-        if !descending && outside > inside {
-            let help = format!("the bracket is read as ascending; if {outside} is, write aac = {outside}");
-            self.warn(&node.place, &format!("has an ascending armour class of {inside}"), &help);
-        } else if outside + inside != 19 {
-            let message = format!("has AC {outside}, which is [{}] and not [{inside}]", 19 - outside);
-            self.warn(&node.place, &message, &format!("the bracket wins: its ascending AC is {inside}"));
-        }
-        Ok(inside)
-    }
-
-    fn read_saves(&mut self, node: &Node) -> Result<i32> {
-        let Some(table) = node.as_table() else { return node.int(-STAT..=STAT) };
-        table.allow("`save`", &SAVE_KINDS.map(|(kind, _)| kind))?;
-        for (shift, (kind, _)) in self.save_shifts.iter_mut().zip(SAVE_KINDS) {
-            *shift = table
-                .get(kind)
-                .ok_or_else(|| node.error(format!("these saves lack `{kind}`")))?
-                .int(-STAT..=STAT)?;
-        }
-        let death = self.save_shifts[0];
-        self.save_shifts = self.save_shifts.map(|save| save - death);
-        Ok(death)
-    }
-
     fn add_implied_tags(&mut self, flat: &Flat, has_spells: bool) {
         let given = |keys: &[&str]| flat.given.iter().any(|key| keys.contains(&key.as_str()));
         let implied = [
@@ -326,108 +225,21 @@ impl Combatant {
         ];
         self.tags.extend(implied.into_iter().filter(|(_, holds)| *holds).map(|(tag, _)| tag.to_owned()));
     }
-
-    fn attach_rules(
-        &mut self,
-        table: &Table,
-        spells: &[Node],
-        rules: &InForce<'_>,
-        reach: &mut Reach,
-    ) -> Result<()> {
-        let mut attached: Vec<Applied> = Vec::new();
-        let weapons = self
-            .weapons
-            .iter()
-            .enumerate()
-            .map(|(index, weapon)| (&weapon.special.entries[..], Bearer::Weapon(index)));
-        let attacks = self
-            .attacks
-            .iter()
-            .enumerate()
-            .map(|(index, attack)| (&attack.special.entries[..], Bearer::Attack(index)));
-        let worn = [(&self.armor, Bearer::Armor), (&self.shield, Bearer::Shield)];
-        let worn =
-            worn.into_iter().filter_map(|(item, bearer)| Some((&item.as_ref()?.special.entries[..], bearer)));
-        let mut refused = Vec::new();
-        for (entries, bearer) in [(table.section("special")?, Bearer::Creature)]
-            .into_iter()
-            .chain(weapons)
-            .chain(worn)
-            .chain(attacks)
-        {
-            for entry in entries {
-                let (on, params) = switch(entry)?;
-                let applied = rules.attach(&entry.key, &entry.place, &params, reach)?;
-                if applied.as_ref().is_some_and(|applied| !applied.rule.bundle.is_empty()) {
-                    return Err(
-                        entry.error(format!("`{}` is a bundle, which only [rules] can turn on", entry.key))
-                    );
-                }
-                attached.extend(applied.filter(|_| on).map(|applied| Applied { bearer, ..applied }));
-                refused.extend((bearer == Bearer::Creature).then_some(&entry.id));
-            }
-        }
-        let applies = |rule: &super::Rule| {
-            rule.applies_to.is_empty() || rule.applies_to.iter().any(|(tag, _)| self.tags.contains(tag))
-        };
-        let general = rules
-            .on
-            .iter()
-            .filter(|on| !on.rule.attached && applies(&on.rule) && !refused.contains(&&on.rule.name));
-        attached.splice(0..0, general.cloned());
-        let potions = table.get("potions").map_or(&[][..], Node::one_or_many);
-        let mut stock = Vec::new();
-        for (name, is_potion) in
-            spells.iter().map(|name| (name, false)).chain(potions.iter().map(|name| (name, true)))
-        {
-            stock.push((name.text()?.to_owned(), name.place.clone(), 1, is_potion));
-        }
-        stock.extend(
-            attached
-                .iter()
-                .flat_map(|applied| &applied.rule.grants)
-                .map(|(name, place)| (name.clone(), place.clone(), 0, false)),
-        );
-        for (name, place, copies, is_potion) in stock {
-            let Some(applied) = rules.attach(&name, &place, &Table::default(), reach)? else { continue };
-            if is_potion && applied.rule.action.is_none() {
-                return Err(Error::at(
-                    &place,
-                    format!("`{name}` has no action, so it cannot be a potion or scroll"),
-                ));
-            }
-            let bearer = if is_potion { Bearer::Pack } else { Bearer::Creature };
-            match attached.iter_mut().find(|old| {
-                old.rule.name == applied.rule.name && old.copies.is_some() && old.bearer == bearer
-            }) {
-                Some(old) => old.copies = old.copies.map(|old| old + copies),
-                None => attached.push(Applied { copies: Some(copies), bearer, ..applied }),
-            }
-        }
-        self.rules = attached;
-        Ok(())
-    }
 }
 
-/// A number that can be given two ways. `read` is told whether it has the second, descending one.
-fn either(
-    table: &Table,
-    up: &str,
-    down: &str,
-    mut read: impl FnMut(&Node, bool) -> Result<i32>,
-) -> Result<Option<i32>> {
-    match (
-        table.read(up, |node| read(node, false))?,
-        table.read(down, |node| read(node, true))?,
-        table.get(down),
-    ) {
-        (Some(given), Some(implied), Some(node)) if given != implied => {
-            let message =
-                format!("`{down}` and `{up}` disagree: this `{down}` means {up} = {implied}, not {given}");
-            Err(node.error(message).help("give only one of them; they add up to 19"))
-        }
-        (up, down, _) => Ok(up.or(down)),
+/// Keys that belong somewhere near a combatant.
+fn refuse_misplaced(table: &Table) -> Result<()> {
+    for entry in &table.entries {
+        let help = match entry.id.as_str() {
+            "poison" | "damage" => "it goes on one of its `attacks`, or on its `weapon`".to_owned(),
+            id if ABILITIES.contains(&id) || ABILITY_NAMES.contains(&id) => {
+                format!("write abilities = {{ {id} = {} }}", entry.node)
+            }
+            _ => continue,
+        };
+        return Err(entry.error(format!("unknown key `{}` in a combatant", entry.key)).help(help));
     }
+    Ok(())
 }
 
 fn read_level(flat: &Flat, hit_dice: HitDice) -> Result<i32> {

@@ -91,14 +91,34 @@ pub(super) fn open_up(item: &mut Node) {
     }
 }
 
-/// The name of a weapon written out in full with no tags, if the catalogue has a missile weapon of that name.
-pub(super) fn missile_in_name_only<'n>(weapon: &'n Node, library: &Library<'_>) -> Option<&'n Node> {
-    let table = weapon
-        .as_table()
-        .filter(|table| table.get("damage").is_some() && table.get("kind").or(table.get("tags")).is_none())?;
-    let name =
-        table.get("name").filter(|name| library.has(Shelf::Weapons, &name.to_string()).unwrap_or(false))?;
-    Item::read(name, "weapon", library).is_ok_and(|item| item.is("missile")).then_some(name)
+/// A weapon written out in full whose name promises what its keys do not give: the name, what it is not, and the cure.
+pub(super) fn in_name_only<'n>(
+    weapon: &'n Node,
+    library: &Library<'_>,
+) -> Option<(&'n Node, String, String)> {
+    let table =
+        weapon.as_table().filter(|table| table.get("damage").is_some() && table.get("kind").is_none())?;
+    let name = table.get("name")?;
+    let (text, tags) = (name.to_string().to_lowercase(), table.words("tags").ok()?);
+    for word in text.split([' ', ',', '(', ')']) {
+        let plus = word.strip_prefix('+').filter(|number| number.parse::<u8>().is_ok());
+        if let (Some(plus), None, false) = (plus, table.get("plus"), tags.iter().any(|tag| tag == "magic")) {
+            return Some((name, "is not magic".to_owned(), format!("give it plus = {plus}")));
+        }
+        let word = if word == "silvered" { "silver" } else { word };
+        if ["silver", "magic"].contains(&word)
+            && !tags.iter().any(|tag| tag == word)
+            && table.get("plus").is_none()
+        {
+            return Some((name, format!("is not {word}"), format!("give it tags = [\"{word}\"]")));
+        }
+    }
+    let shoots = table.get("tags").is_none()
+        && library.has(Shelf::Weapons, &text).unwrap_or(false)
+        && Item::read(name, "weapon", library).is_ok_and(|item| item.is("missile"));
+    shoots.then(|| {
+        (name, "is used in melee".to_owned(), format!("write kind = \"{name}\", or give its `tags`"))
+    })
 }
 
 fn special(table: &Table) -> Table {

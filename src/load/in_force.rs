@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::bundle::open_bundles;
 use super::param::Argument;
 use super::path::Reach;
 use super::{Library, Rule};
@@ -12,13 +13,13 @@ use crate::input::{Entry, Error, Node, Place, Result, Table, Value};
 pub(super) struct Settings(Vec<Setting>);
 
 #[derive(Clone)]
-struct Setting {
-    name: Entry,
-    on: Option<bool>,
-    params: Table,
+pub(super) struct Setting {
+    pub name: Entry,
+    pub on: Option<bool>,
+    pub params: Table,
     /// Parameters set by a path, which must find the rule on somewhere.
-    paths: Vec<Place>,
-    by_default: bool,
+    pub paths: Vec<Place>,
+    pub by_default: bool,
 }
 
 /// What a rule is attached to.
@@ -158,37 +159,6 @@ impl Settings {
 
 fn names(list: &[(String, Place)], name: &str) -> bool {
     list.iter().any(|(listed, _)| listed == name)
-}
-
-/// Puts each bundle's members in its place. What the user said of a member outweighs the bundle.
-fn open_bundles(settings: &mut Vec<Setting>, library: &Library<'_>) -> Result<()> {
-    let mut opened: Vec<String> = Vec::new();
-    while let Some(next) =
-        settings.iter().find(|setting| setting.on == Some(true) && !opened.contains(&setting.name.id))
-    {
-        let (id, rule) = (next.name.id.clone(), library.rule(&next.name.key, &next.name.place)?);
-        for member in &rule.bundle {
-            let (mut on, mut params) = switch(member)?;
-            let old = settings.iter().position(|setting| setting.name.id == member.id);
-            if let Some(old) = old {
-                params.merge(&settings[old].params);
-                let said = settings[old].on.filter(|said| !(settings[old].by_default && *said != on));
-                if said.is_some() && settings[..old].iter().all(|setting| setting.name.id != id) {
-                    settings[old].params = params;
-                    continue;
-                }
-                on = said.unwrap_or(on);
-                settings.remove(old);
-            }
-            let here = settings.iter().position(|setting| setting.name.id == id).unwrap_or(settings.len());
-            settings.insert(
-                here,
-                Setting { name: member.clone(), on: Some(on), params, paths: Vec::new(), by_default: false },
-            );
-        }
-        opened.push(id);
-    }
-    Ok(())
 }
 
 fn refuse_conflict(earlier: &Rule, later: &Rule, place: &Place) -> Result<()> {

@@ -197,9 +197,14 @@ impl Flat {
                     Ok(())
                 }
                 super::library::STANDALONE => Ok(()),
-                "special" => Ok(self.table.merge_entry(&with_switches(entry)?)),
-                "abilities" => Ok(self.table.merge_entry(&super::combatant::spread_abilities(entry))),
-                _ => Ok(self.table.merge_entry(entry)),
+                id => {
+                    self.table.merge_entry(&match id {
+                        "special" => with_switches(entry)?,
+                        "abilities" => super::combatant::spread_abilities(entry),
+                        _ => entry.clone(),
+                    });
+                    Ok(())
+                }
             };
             match fits {
                 Ok(()) => {

@@ -13,7 +13,9 @@ pub(super) const STANDALONE: &str = "\0";
 
 /// The files in the `rules` folder beside a scenario, each read when first named.
 #[derive(Debug, Default)]
-pub(crate) struct Beside(BTreeMap<String, (PathBuf, OnceLock<Result<Arc<Rule>>>)>);
+pub(crate) struct Beside(BTreeMap<String, RuleFile>);
+
+type RuleFile = (PathBuf, OnceLock<Result<Arc<Rule>>>);
 
 impl Beside {
     pub fn add_folder(&mut self, folder: PathBuf) {

@@ -1,5 +1,7 @@
 //! Reads scenario, rule and data files, applies overrides, and checks every key.
 
+mod bearing;
+mod bundle;
 mod catalogue;
 mod cell;
 mod combat;
@@ -21,6 +23,7 @@ mod series;
 mod sheets;
 pub(crate) mod shipped;
 mod spells;
+mod stats;
 mod study;
 mod sweep;
 
@@ -36,7 +39,7 @@ pub(crate) use library::Library;
 pub(crate) use param::Argument;
 pub(crate) use remake::Listed;
 pub(crate) use rule::{Counter, Lasts, Owner, Rule};
-pub(crate) use scenario::Documents;
+pub(crate) use scenario::{Documents, scenario_keys};
 pub(crate) use series::{Encounters, Series};
 #[cfg(any(fuzzing, test))]
 pub(crate) use sheets::checked;

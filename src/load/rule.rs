@@ -10,7 +10,7 @@ use crate::limits;
 pub(crate) struct Rule {
     pub name: String,
     pub about: String,
-    /// 0 early, 1 middle, 2 late.
+    /// One of `STAGES`.
     pub stage: u8,
     pub params: Vec<Param>,
     pub replaces: Vec<(String, Place)>,
@@ -76,6 +76,8 @@ pub(crate) struct Condition {
     pub name: String,
     /// Its bearer cannot act.
     pub helpless: bool,
+    /// Bookkeeping that replays leave out.
+    pub hidden: bool,
     pub lasts: Lasts,
     pub modifiers: Vec<(Entry, ast::Expr)>,
     pub handlers: Handlers,
@@ -98,6 +100,8 @@ pub(crate) struct Action {
 }
 
 impl Rule {
+    pub const STAGES: [(&str, u8); 4] = [("first", 0), ("early", 1), ("middle", 2), ("late", 3)];
+
     #[rustfmt::skip]
     pub const KEYS: &[&str] = &[
         "about", "source", "notes", "unverified", "params", "stage", "replaces", "conflicts", "bundle", "attached",
@@ -115,7 +119,6 @@ impl Rule {
             table.read(key, Node::text)?;
         }
         let placed = |key| super::gear::placed_words(table.get(key));
-        let stages = [("early", 0), ("middle", 1), ("late", 2)];
         let spell: Vec<_> = each(table, "spell", |list| {
             Ok((list.id.clone(), list.node.int(1..=super::SPELL_LEVELS as i32)?))
         })?;
@@ -127,7 +130,7 @@ impl Rule {
         Ok(Self {
             name: name.to_owned(),
             about: table.read("about", Node::text)?.unwrap_or_default().trim().to_owned(),
-            stage: table.read("stage", |node| node.choice("stage", &stages))?.unwrap_or(1),
+            stage: table.read("stage", |node| node.choice("stage", &Self::STAGES))?.unwrap_or(2),
             params: each(table, "params", Param::read)?,
             replaces: placed("replaces")?,
             conflicts: placed("conflicts")?,
@@ -225,11 +228,12 @@ impl Condition {
         let table = entry.node.table()?;
         let before_any = [Event::Create, Event::HitPoints];
         let events = Event::ALL.iter().filter(|event| !before_any.contains(event)).map(|event| event.key());
-        let keys: Vec<_> = ["helpless", "lasts", "modifiers"].into_iter().chain(events).collect();
+        let keys: Vec<_> = ["helpless", "hidden", "lasts", "modifiers"].into_iter().chain(events).collect();
         table.allow(&format!("the condition `{}`", entry.key), &keys)?;
         Ok(Self {
             name: entry.id.clone(),
             helpless: table.flag("helpless")?,
+            hidden: table.flag("hidden")?,
             lasts: table
                 .read("lasts", |node| node.choice("span of time", &LASTS[1..]))?
                 .unwrap_or(Lasts::Fight),

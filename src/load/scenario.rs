@@ -14,6 +14,10 @@ use crate::limits;
 pub(super) const HEAD_KEYS: [&str; 9] =
     ["format", "title", "fights", "seed", "extends", "variant", "sweep", "report", "metrics"];
 
+pub(crate) fn scenario_keys() -> Vec<&'static str> {
+    [&HEAD_KEYS[..], &Draft::keys()].concat()
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Documents {
     /// The file's name without its ending.
@@ -88,7 +92,7 @@ fn read_with_parents(
             .error(format!("this hitdice reads format 1, not {format}"))
             .help("a newer hitdice may read it"));
     }
-    table.allow("the scenario", &[&HEAD_KEYS[..], &Draft::keys()].concat())?;
+    table.allow("the scenario", &scenario_keys())?;
     if let Some(folder) = &found.folder {
         beside.add_folder(folder.join("rules"));
     }

@@ -28,6 +28,9 @@ pub(crate) enum Encounters {
 }
 
 impl Series {
+    /// In days, unless the scenario says.
+    pub const DOWNTIME: i32 = 7;
+
     #[rustfmt::skip]
     pub const KEYS: &[&str] = &[
         "outings", "encounters", "table", "draws", "turn_back", "downtime", "purse", "gain_levels", "level_limit",
@@ -64,10 +67,17 @@ impl Series {
             Encounters::Table { draws: Some(draws), .. } => format!("{} random fights", draws.text),
         };
         let dead = if self.replace_dead { "replaced" } else { "not replaced" };
-        vec![
+        let days = self.downtime.as_ref().map_or(Self::DOWNTIME.to_string(), |days| days.text.clone());
+        [
             format!("{} outing{} of {each}", self.outings, if self.outings == 1 { "" } else { "s" }),
             format!("the dead are {dead}"),
         ]
+        .into_iter()
+        .chain(
+            (self.outings > 1)
+                .then(|| format!("{days} day{} of downtime", if days == "1" { "" } else { "s" })),
+        )
+        .collect()
     }
 }
 

@@ -1,32 +1,21 @@
 //! The steps from a cell to its plan.
 
-use super::action::Repertoire;
-use super::blank::{Blanks, Creation};
+use super::blank::Blanks;
 use super::cast::{Cast, Part, Rulebook};
 use super::code::{Expr, Question, var};
+use super::draft::{Draft, arm, number};
 use super::fold::{Blow, Facts, Folder, Known};
 use super::layout::{Column, creature};
 use super::lower::{Context, Lowerer};
-use super::matchup::{Arm, Arms, Tables};
+use super::matchup::Tables;
 use super::symbols::{Holds, Symbols, Threat, stream};
 use super::tighten::Tightener;
-use super::{Exposure, HitPoints, Plan, Profile, SeriesPlan};
+use super::{Exposure, Plan, Profile, SeriesPlan};
 use crate::input::{Entry, Result};
-use crate::lang::Roll;
-use crate::lang::ast::{self, Op};
+use crate::lang::ast;
 use crate::load::{
-    ABILITIES, Attack, Bearer, Encounters, Event, Formula, Lasts, Owner, PARTY, Retreat, Role, SAVE_KINDS,
-    Series, Targeting,
+    Attack, Bearer, Encounters, Event, Formula, Lasts, Owner, PARTY, Retreat, SAVE_KINDS, Series, Targeting,
 };
-
-/// A profile's own expressions, lowered before the layout is fixed.
-struct Draft<'a> {
-    arms: Arms<'a>,
-    repertoire: Repertoire<'a>,
-    hit_points: Question,
-    abilities: Vec<(&'static str, Question)>,
-    treasure: Option<Question>,
-}
 
 /// Gives the plan, and for each of the user's measures whether it is a rate.
 pub(super) fn build(mut context: Context<'_>, metrics: &[(Entry, ast::Expr)]) -> Result<(Plan, Vec<bool>)> {
@@ -53,6 +42,7 @@ pub(super) fn build(mut context: Context<'_>, metrics: &[(Entry, ast::Expr)]) ->
         .collect::<Result<Vec<_>>>()?;
     let mut symbols = context.symbols;
 
+    cast.refuse_late_scores(&symbols)?;
     let mut blanks = Blanks::new(&cast, &symbols);
     let layout = blanks.layout;
     for ((part, draft), record) in
@@ -82,7 +72,7 @@ pub(super) fn build(mut context: Context<'_>, metrics: &[(Entry, ast::Expr)]) ->
         (tables.routines(index, &draft.arms), rule_arms.iter().map(|arm| tables.single(index, arm)).collect())
     };
     let routines: Vec<_> = (1..=drafts.len()).map(swings_of).collect();
-    let (swings, matchups, quiet_changes) = (tables.swings, tables.matchups, tables.quiet_changes);
+    let (swings, matchups, quiet_changes) = (tables.swings, tables.matchups, tables.quiet.changes);
     for ((index, profile), routines) in profiles.iter_mut().enumerate().skip(1).zip(routines) {
         (profile.routines, profile.rule_swings) = routines;
         // Nobody who has a condition takes a plain turn, so the handlers of conditions do not count.
@@ -150,14 +140,6 @@ pub(super) fn build(mut context: Context<'_>, metrics: &[(Entry, ast::Expr)]) ->
     Ok((plan, rates))
 }
 
-fn number(formula: &Formula, stream: usize, context: &mut Context<'_>) -> Result<Question> {
-    Lowerer::plain(context, stream).number_question(&formula.expr)
-}
-
-fn arm<'a>(attack: &'a Attack, using: Bearer, context: &mut Context<'_>) -> Result<Arm<'a>> {
-    Ok(Arm { attack, using, damage: number(&attack.damage, stream::DAMAGE, context)?.expr })
-}
-
 fn plan_series(series: &Series, context: &mut Context<'_>) -> Result<SeriesPlan> {
     let turn_back = series
         .turn_back
@@ -173,7 +155,7 @@ fn plan_series(series: &Series, context: &mut Context<'_>) -> Result<SeriesPlan>
         terms: series.clone(),
         turn_back,
         draws: amount(draws, 1)?,
-        downtime: amount(&series.downtime, 7)?,
+        downtime: amount(&series.downtime, Series::DOWNTIME)?,
         purse: amount(&series.purse, 0)?,
     })
 }
@@ -186,132 +168,6 @@ fn round_columns(symbols: &Symbols) -> Vec<Column> {
             .map(move |(index, _)| Column { owner, index })
     };
     [Owner::Creature, Owner::Item, Owner::Side].into_iter().flat_map(of).collect()
-}
-
-impl<'a> Draft<'a> {
-    fn new(part: &Part<'a>, context: &mut Context<'_>) -> Result<Self> {
-        let who = part.who;
-        let weapons = who
-            .weapons
-            .iter()
-            .enumerate()
-            .filter_map(|(index, weapon)| Some((weapon.attack.as_ref()?, Bearer::Weapon(index))));
-        let weapons = weapons.map(|(attack, using)| arm(attack, using, context)).collect::<Result<_>>()?;
-        let natural = who
-            .attacks
-            .iter()
-            .enumerate()
-            .map(|(index, attack)| arm(attack, Bearer::Attack(index), context))
-            .collect::<Result<_>>()?;
-        let rule = stream::HIT_POINTS + part.side;
-        // Columns are spent on Hit Dice only where a rule reads them, or levels are gained.
-        if context.cell.careers.iter().any(|career| !career.is_empty()) {
-            for name in ["hit_dice", "hit_die", "hp_bonus"] {
-                context.symbols.column(Owner::Creature, "", name, Holds::Stat);
-            }
-        }
-        let hit_points = match &who.hp {
-            Some(hp) => number(hp, rule, context)?,
-            None => {
-                let stat =
-                    |name| {
-                        let column = context.symbols.find_stat(name);
-                        Box::new(column.map_or(Expr::Const(who.stat(name)), |column| {
-                            Expr::Var(var::DEFENDER).stat(column)
-                        }))
-                    };
-                let dice =
-                    Expr::Dice { count: stat("hit_dice"), sides: stat("hit_die"), keep: 0, explode: false };
-                let dice = who
-                    .hit_dice
-                    .extra
-                    .into_iter()
-                    .fold(dice, |dice, extra| Expr::binary(Op::Add, dice, Expr::Roll(extra)));
-                let expr = Expr::binary(Op::Add, dice, *stat("hp_bonus"));
-                Question { rule, site: context.symbols.site_at(&who.place), expr }
-            }
-        };
-        let rolled = ABILITIES.iter().zip(&who.abilities).filter_map(|(name, score)| {
-            Some((*name, score.as_ref().filter(|score| score.constant().is_none())?))
-        });
-        Ok(Self {
-            arms: Arms { weapons, natural },
-            hit_points,
-            abilities: rolled
-                .map(|(name, score)| Ok((name, number(score, stream::CREATION, context)?)))
-                .collect::<Result<_>>()?,
-            treasure: who
-                .treasure
-                .as_ref()
-                .map(|treasure| number(treasure, stream::SERIES, context))
-                .transpose()?,
-            repertoire: Repertoire::new(part, context)?,
-        })
-    }
-
-    /// The profile without its attacks, and the uses that belong in its blank.
-    fn profile(
-        &self,
-        cast: &Cast<'_>,
-        index: usize,
-        creation: Creation,
-        facts: Facts<'_>,
-    ) -> (Profile, Vec<(usize, i32)>) {
-        let (part, blow) = (&cast.parts[index - 1], Blow::default());
-        let mut folder =
-            Folder::new(facts, &blow).knowing(var::DEFENDER, Known::Like(index * facts.layout.stride));
-        let elsewhere = [Event::Create, Event::Action, Event::Affected, Event::Save, Event::Expire];
-        let program = |event: &Event| match event.role() == Role::Alone && !elsewhere.contains(event) {
-            true => cast.program(&[(*event, index)], None, folder.clone()),
-            false => Vec::new(),
-        };
-        let mut programs: Vec<_> = Event::ALL.iter().map(program).collect();
-        let (fixed_uses, rolled_uses) = self.repertoire.uses(&mut folder);
-        programs[Event::Create as usize] = [creation.program, rolled_uses].concat();
-        let hit_points = folder.question(&self.hit_points);
-        let simple = match &hit_points.expr {
-            Expr::Const(hp) => Some((Roll::plain(0, 1), *hp)),
-            Expr::Roll(dice) => Some((*dice, 0)),
-            Expr::Binary(op @ (Op::Add | Op::Subtract), dice, plus) => match (&**dice, &**plus) {
-                (Expr::Roll(dice), Expr::Const(plus)) => {
-                    Some((*dice, if *op == Op::Add { *plus } else { -plus }))
-                }
-                _ => None,
-            },
-            _ => None,
-        };
-        let mut gear = vec![String::new(); facts.layout.slots];
-        part.gear().for_each(|(slot, item)| gear[slot].clone_from(&item.name));
-        let abilities =
-            self.abilities.iter().map(|(name, roll)| (facts.symbols.find_stat(name), folder.question(roll)));
-        let abilities: Vec<_> = abilities.collect();
-        let (actions, (tactics, precast)) =
-            (self.repertoire.actions(cast, index, facts), self.repertoire.tactics(index, facts));
-        let profile = Profile {
-            side: part.side,
-            summoned: part.who.tags.iter().any(|tag| tag == "summoned"),
-            caster: part.who.tags.iter().any(|tag| tag == "caster"),
-            has_gear: part.gear().next().is_some(),
-            gear,
-            changed_by: creation.changed_by,
-            plain_arrival: abilities.is_empty()
-                && [Event::Create, Event::HitPoints].iter().all(|event| programs[*event as usize].is_empty()),
-            abilities,
-            hit_points: simple
-                .map_or(HitPoints::Worked(hit_points), |(dice, plus)| HitPoints::Simple(dice, plus)),
-            programs,
-            declares: tactics
-                .iter()
-                .any(|tactic| tactic.action.is_some_and(|action| actions[action].spell_level > 0)),
-            actions,
-            tactics,
-            precast,
-            treasure: self.treasure.as_ref().map(|treasure| folder.question(treasure)),
-            next_level: part.next_level,
-            ..Profile::default()
-        };
-        (profile, fixed_uses)
-    }
 }
 
 fn exposures(threat: &Threat, cast: &Cast<'_>, facts: Facts<'_>) -> Vec<Exposure> {

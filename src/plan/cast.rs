@@ -3,14 +3,14 @@
 use std::collections::HashMap;
 
 use super::Entry;
-use super::code::{Handler, Program};
+use super::code::{Expr, Handler, Program, Step, walk_exprs, walk_steps};
 use super::fold::Folder;
-use super::layout::slot;
+use super::layout::{Column, slot};
 use super::lower::{Context, LoweredRule, Lowerer, declare_conditions, lower_rule, usage};
 use super::symbols::{Symbols, stream};
 use crate::input::{Error, Result, names};
 use crate::limits;
-use crate::load::{Applied, Bearer, Cell, Combatant, Event, PARTY, Role};
+use crate::load::{ABILITIES, Applied, Bearer, Cell, Combatant, Event, PARTY, Role};
 
 /// Every rule that anyone bears, lowered once for each set of parameters.
 pub(super) struct Rulebook {
@@ -195,6 +195,38 @@ impl<'a> Cast<'a> {
         }
         found.sort_by_key(|(order, ..)| *order);
         found.into_iter().map(|(_, handler, bearer, event)| (handler, bearer, event)).collect()
+    }
+
+    /// A score that one rule has made modifiers from must not then be changed by another, or half of the
+    /// change would be lost.
+    pub fn refuse_late_scores(&self, symbols: &Symbols) -> Result<()> {
+        for profile in 1..=self.parts.len() {
+            let mut readers = HashMap::new();
+            for (handler, ..) in self.handlers(&[(Event::Create, profile)], None) {
+                for score in ABILITIES {
+                    let Some(score_column) = symbols.find_stat(score).map(Column::creature) else { continue };
+                    let mut changes = false;
+                    walk_steps(&handler.body, &mut |step| {
+                        changes |= matches!(step, Step::Store { column, .. } if *column == score_column)
+                    });
+                    if let (true, Some(reader)) = (changes, readers.get(score)) {
+                        let [late, early] =
+                            [handler.rule, *reader].map(|rule: usize| &symbols.rules[rule].name);
+                        let message = format!("`{late}` changes `{score}` after `{early}` has read it");
+                        let error = symbols.sites[handler.body[0].site].error(message);
+                        return Err(
+                            error.help(format!("give `{late}` an earlier stage, as in stage = \"early\""))
+                        );
+                    }
+                    walk_exprs(&handler.body, &mut |expr| {
+                        if !changes && matches!(expr, Expr::Field(_, column) if *column == score_column) {
+                            readers.entry(score).or_insert(handler.rule);
+                        }
+                    });
+                }
+            }
+        }
+        Ok(())
     }
 
     pub fn program(

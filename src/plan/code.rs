@@ -99,6 +99,7 @@ pub(crate) enum Fact {
     Weapon,
     DamageDice,
     MaxDamage,
+    MaxDice,
     SpellLevel,
     /// The item that the rule is attached to.
     OwnItem,

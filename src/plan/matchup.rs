@@ -1,12 +1,12 @@
 //! Attack tables: each attack against each profile, with the rolls on which no rule needs to run.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::cast::{Cast, slot_of};
-use super::code::{Expr, Program, var, walk_exprs};
+use super::code::{Expr, Program, var};
 use super::fold::{Blow, Facts, Folder, Known};
 use super::layout::{Column, creature, item, slot};
+use super::quiet::{QuietRolls, rolling};
 use super::tighten::Tightener;
 use super::{AttackRules, Matchup, Profile, Swing};
 use crate::lang::Roll;
@@ -15,9 +15,6 @@ use crate::load::{Attack, Bearer, Combat, Event, Targeting};
 
 /// The most outcomes of one throw that an attack's word can decide alone.
 const WORD_OUTCOMES: f64 = 131_072.0;
-/// The highest damage that gets a look-up table.
-const TABLE_DAMAGE: i32 = 255;
-const HITS: u64 = !0 << 32;
 
 /// An attack with its damage lowered.
 #[derive(Clone)]
@@ -36,9 +33,7 @@ pub(super) struct Arms<'a> {
 pub(super) struct Tables<'a> {
     pub swings: Vec<Swing>,
     pub matchups: Vec<Matchup>,
-    pub quiet_changes: Vec<Vec<usize>>,
-    /// Where in `quiet_changes` each set of them starts.
-    tallies: HashMap<Vec<Vec<usize>>, usize>,
+    pub quiet: QuietRolls,
     cast: &'a Cast<'a>,
     profiles: &'a [Profile],
     /// Someone can be out of melee.
@@ -49,19 +44,6 @@ pub(super) struct Tables<'a> {
 }
 
 impl Matchup {
-    /// Forgets rules that wait only for what cannot happen, such as a miss on a 20. `aac` is the defender's, if
-    /// neither it nor the attacker's bonus can change.
-    fn drop_impossible_rolls(&mut self, aac: Option<i32>) {
-        let ways = |roll: i32| match aac.map(|aac| roll + self.to_hit >= aac) {
-            Some(hit) => 1 << (roll + 32 * i32::from(hit)),
-            None => 1 << roll | 1 << (roll + 32),
-        };
-        let possible: u64 = (1..=20).map(ways).sum();
-        for mask in [&mut self.busy, &mut self.followed].into_iter().filter(|mask| **mask & possible == 0) {
-            *mask = 0;
-        }
-    }
-
     fn none() -> Self {
         let (dice, dealt) = (Roll::plain(0, 1), Box::default());
         Self {
@@ -103,12 +85,11 @@ impl<'a> Tables<'a> {
             usual: Matchup::none(),
         };
         Self {
-            tallies: HashMap::new(),
             profiles,
             ranks,
             swings: vec![none],
             matchups: vec![Matchup::none()],
-            quiet_changes: vec![Vec::new()],
+            quiet: QuietRolls::new(combat.drill),
             cast,
             facts,
             combat,
@@ -234,6 +215,7 @@ impl<'a> Tables<'a> {
             slot,
             dice: Some(damage.clone()),
             max_damage: attack.damage.usual_max,
+            max_dice: attack.damage.usual_max - attack.damage.simple().map_or(0, |(_, plus)| plus),
             spell_level: 0,
             harmed_by: &self.cast.parts[foe - 1].who.harmed_by,
         };
@@ -299,79 +281,10 @@ impl<'a> Tables<'a> {
                 .iter()
                 .sum(),
         };
-        self.find_quiet_rolls(&mut matchup, &rules, &folder, bonus.map(|_| (low, high)));
+        self.quiet.find(&mut matchup, &rules, &folder, bonus.map(|_| (low, high)));
         matchup.drop_impossible_rolls(aac.filter(|_| !matchup.bonuses_vary));
         Tightener::new(facts).attack(&mut rules);
         (Matchup { rules: Some(Arc::new(rules)), ..matchup }, worth)
-    }
-
-    /// Clears the busy bit of each roll on which the rules do nothing but what the matchup's numbers say.
-    fn find_quiet_rolls(
-        &mut self,
-        matchup: &mut Matchup,
-        rules: &AttackRules,
-        calm: &Folder<'_>,
-        damage: Option<(i32, i32)>,
-    ) {
-        let idle = |program: &Program, folder: &Folder<'_>| {
-            folder.clone().settle(program).is_some_and(|changed| changed.is_empty())
-        };
-        let reads = |wanted: &[usize]| {
-            let mut found = false;
-            for handler in
-                [&rules.rolled, &rules.damage, &rules.wounded, &rules.hit, &rules.end].into_iter().flatten()
-            {
-                walk_exprs(&handler.body, &mut |expr| {
-                    found |= matches!(expr, Expr::Var(slot) if wanted.contains(slot))
-                });
-            }
-            found
-        };
-        let reads_roll = reads(&[var::ROLL]);
-        matchup.telling_rolls = if reads(&[var::ROLL, var::TOTAL, var::MARGIN]) { !0 } else { 0 };
-        let mut before = calm.clone();
-        let (true, Some(changed), Known::Value(to_hit)) =
-            (idle(&rules.aim, calm), before.settle(&rules.before), before.known[var::TO_HIT])
-        else {
-            return;
-        };
-        matchup.always = false;
-        matchup.to_hit += to_hit;
-        // The damage rules that most rolls leave are those that get a table, so start from the middle.
-        let mut usual: Option<(Program, Option<DamageTable>)> = None;
-        for roll in (10..=20).chain(1..10).take(if reads_roll { 20 } else { 1 }) {
-            let bits = if reads_roll { 1 << roll } else { !HITS };
-            let mut folder = calm.clone().knowing(var::ROLL, Known::Value(roll));
-            if idle(&rules.rolled, &folder) {
-                matchup.busy &= !bits;
-            }
-            if !idle(&rules.end, &folder.clone().knowing(var::ROLLED, Known::Value(0))) {
-                matchup.followed |= bits;
-            }
-            folder = folder.knowing(var::HIT, Known::Value(1)).knowing(var::VALUE, Known::Nothing);
-            let left: Program =
-                rules.damage.iter().filter_map(|handler| folder.clone().handler(handler)).collect();
-            let (usual, table) =
-                usual.get_or_insert_with(|| (left.clone(), damage_table(&folder, &left, damage)));
-            let plain = rules.formula.is_none() && !rules.harmless && !self.combat.drill;
-            if plain && *usual == left && table.is_some() && idle(&rules.rolled, &folder) {
-                matchup.busy &= !(bits << 32);
-            }
-            if ![&rules.wounded, &rules.hit, &rules.end].into_iter().all(|program| idle(program, &folder)) {
-                matchup.followed |= bits << 32;
-            }
-        }
-        let table = usual.and_then(|(_, table)| table).unwrap_or_default();
-        if !changed.is_empty() || table.iter().any(|(_, rules)| !rules.is_empty()) {
-            matchup.dealt = table.iter().map(|(dealt, _)| *dealt).collect();
-            // A miss is counted first, then a hit for each damage that the table has.
-            let by_damage = table.into_iter().map(|(_, rules)| [changed.clone(), rules].concat());
-            let changes = [changed.clone(), changed.clone()].into_iter().chain(by_damage).collect();
-            matchup.tally = *self.tallies.entry(changes).or_insert_with_key(|changes| {
-                self.quiet_changes.extend_from_slice(changes);
-                self.quiet_changes.len() - changes.len()
-            });
-        }
     }
 }
 
@@ -379,28 +292,6 @@ impl<'a> Tables<'a> {
 struct Worth {
     resisted: bool,
     damage: i64,
-}
-
-/// For each rolled damage from 0, what is dealt and which rules changed it. Empty if no rule comes between.
-type DamageTable = Vec<(i32, Vec<usize>)>;
-
-fn damage_table(folder: &Folder<'_>, program: &Program, range: Option<(i32, i32)>) -> Option<DamageTable> {
-    if program.is_empty() {
-        return Some(Vec::new());
-    }
-    let (low, high) = range.filter(|(_, high)| *high <= TABLE_DAMAGE)?;
-    let row = |rolled| {
-        let mut folder = rolling(folder, rolled);
-        match (folder.settle(program)?, folder.known[var::VALUE]) {
-            (changed, Known::Value(dealt)) => Some((dealt, changed)),
-            _ => None,
-        }
-    };
-    (0..=high).map(|rolled| if rolled < low { Some((0, Vec::new())) } else { row(rolled) }).collect()
-}
-
-fn rolling<'a>(folder: &Folder<'a>, damage: i32) -> Folder<'a> {
-    folder.clone().knowing(var::VALUE, Known::Value(damage)).knowing(var::ROLLED, Known::Value(damage))
 }
 
 /// The damage dealt, leaving out the rules that depend on dice or on the state of the fight.

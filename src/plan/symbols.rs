@@ -28,9 +28,6 @@ pub(crate) struct Symbols {
     pub causes: Vec<String>,
     /// The columns that some program changes after creation.
     pub stored: BTreeSet<Column>,
-    /// The columns that some program names, or that its effects depend on.
-    pub named: BTreeSet<Column>,
-    pub reads_round: bool,
     pub ruins: bool,
     /// Some rule grants extra attacks.
     pub strikes: bool,
@@ -71,6 +68,7 @@ pub(crate) struct Condition {
     /// Holds the rounds left, or -1 for no end. The next column holds who applied it.
     pub column: usize,
     pub helpless: bool,
+    pub hidden: bool,
     pub lasts: Lasts,
     pub modifiers: Vec<(usize, i32)>,
     pub on_expire: Program,

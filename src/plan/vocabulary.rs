@@ -52,9 +52,9 @@ pub(super) const CREATURE_PARTS: [&str; 9] =
     ["ac", "weapon", "armor", "shield", "gear", "side", "harmed_by", "slots", "summoner"];
 
 #[rustfmt::skip]
-pub(super) const ATTACK_PARTS: [&str; 14] = [
+pub(super) const ATTACK_PARTS: [&str; 15] = [
     "melee", "missile", "blow", "resisted", "weapon", "roll", "total", "margin", "hit", "rolled_damage",
-    "damage_dice", "damage_bonus", "max_damage", "level",
+    "damage_dice", "damage_bonus", "max_damage", "max_dice", "level",
 ];
 
 #[rustfmt::skip]

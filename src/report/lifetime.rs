@@ -8,7 +8,7 @@ use crate::estimate::{CellResult, Curve, CurveStep, Metric};
 
 /// An `ended` share this small cannot be seen on a chart, and barely moves a median.
 pub(super) const SLIGHT: f64 = 0.005;
-const MOST_FINDINGS: usize = 12;
+const MOST_FINDINGS: usize = 16;
 
 /// What a curve follows, alike in every cell.
 #[derive(Clone, Copy, PartialEq)]
@@ -119,9 +119,13 @@ pub(super) fn findings(study: &Study) -> Vec<String> {
                 medians(subject, &curves, &dimensions)
                     .or_else(|| shares(subject, &curves, &dimensions, study.results.trials))
             };
-            findings.extend(sentence.map(|it| format!("{}, {}: {it}.", study.name(variant), subject.name())));
+            let sentence = sentence.map(|it| format!("{}, {}: {it}.", study.name(variant), subject.name()));
+            findings.extend(sentence.map(|sentence| (subject.item != "self", sentence)));
         }
     }
+    // Characters come before their gear.
+    findings.sort_by_key(|(is_gear, _)| *is_gear);
+    let mut findings: Vec<_> = findings.into_iter().map(|(_, sentence)| sentence).collect();
     if findings.len() > MOST_FINDINGS {
         let more = findings.split_off(MOST_FINDINGS).len();
         findings.push(format!("survival.csv has {more} more."));

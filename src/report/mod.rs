@@ -50,7 +50,12 @@ pub(crate) fn text(results: &Results) -> String {
 }
 
 fn findings(study: &Study) -> Vec<String> {
-    [findings::outcomes(study), lifetime::findings(study), study.results.remarks.clone()].concat()
+    let mut findings = [findings::outcomes(study), lifetime::findings(study), study.results.remarks.clone()];
+    // A study with a drill is about how long things last.
+    if study.results.cells.iter().any(|cell| cell.drill) {
+        findings.swap(0, 1);
+    }
+    findings.concat()
 }
 
 /// The CSV files and `results.json`.

@@ -42,8 +42,10 @@ impl Odds {
         values
     }
 
-    pub fn text(&self) -> String {
-        let mut lines: Vec<String> = self.notes.iter().map(|note| format!("{note}\n")).collect();
+    pub fn text(&self, titled: bool) -> String {
+        let heads = titled.then_some(&self.title).into_iter().chain(&self.notes);
+        let mut lines: Vec<String> = heads.flat_map(|note| super::paragraph(note, "")).collect();
+        lines.extend((!lines.is_empty()).then(String::new));
         for (name, series) in &self.series {
             let (least, most) = (series.0.first().map_or(0, |it| it.0), series.0.last().map_or(0, |it| it.0));
             let endless = series.0.last().is_some_and(|(_, chance)| *chance < 1e-13)

@@ -7,6 +7,7 @@ use crate::plan::plan_study;
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub(crate) enum Listing {
+    #[value(alias = "bestiary")]
     Monsters,
     Classes,
     Ancestries,
@@ -18,6 +19,7 @@ pub(crate) enum Listing {
     Rules,
     /// Rules that `special` attaches to a combatant, attack or item
     Abilities,
+    #[value(alias = "studies")]
     Scenarios,
 }
 

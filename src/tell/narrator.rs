@@ -51,6 +51,13 @@ impl Watcher for Narrator<'_> {
                 } else {
                     String::new()
                 };
+                // Where rules move initiative, the order is told as each count comes up.
+                if plan.hears(Event::Initiative) {
+                    if rolled {
+                        self.say(dice.trim_end().to_owned());
+                    }
+                    return;
+                }
                 let order = ["The monsters act first.", "Both sides act at once.", "The party acts first."];
                 self.say(format!(
                     "{dice}{}",
@@ -113,6 +120,8 @@ impl Watcher for Narrator<'_> {
             Note::Status { who, was, cause } => {
                 self.status(&name(who), was, cells[who + creature::STATUS], cause)
             }
+            Note::Condition { condition, .. } | Note::ConditionEnds { condition, .. }
+                if plan.symbols.conditions[condition].hidden => {}
             Note::Condition { who, condition, rounds } => {
                 let time =
                     rounds.map_or(String::new(), |rounds| format!(" for {}", counted(rounds, "round")));
@@ -143,7 +152,7 @@ impl Watcher for Narrator<'_> {
             Note::Rolled { rule: by, roll, total } if by >= stream::NAMES.len() => {
                 self.say(format!("[{}] rolls {roll}: {total}.", rule(by)))
             }
-            Note::Rolled { .. } | Note::Dealt { .. } => {}
+            Note::Rolled { .. } => {}
             Note::Changed { handler, variable, old, new, me } => {
                 let change = self.change(handler, variable, (old, new), &name(me), cells);
                 self.say(format!("[{}] {change}.", rule(handler.rule)));

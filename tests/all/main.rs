@@ -1,10 +1,13 @@
 //! The tests that use hitdice from outside, in one program so that they link once.
 
 mod cases;
+mod commands;
+mod dice;
 mod docs;
 mod exact;
 mod import;
 mod known;
+mod limits;
 mod machines;
 mod questions;
 mod report;

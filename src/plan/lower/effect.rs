@@ -5,7 +5,6 @@ use crate::input::{Result, names};
 use crate::lang::ast::{self, Form};
 use crate::load::{Attack, Event, Rule};
 use crate::plan::code::{Effect, Expr, Step, var};
-use crate::plan::layout::{Column, creature};
 use crate::plan::symbols::intern;
 use crate::plan::vocabulary::{self, Type};
 
@@ -111,7 +110,6 @@ impl Lowerer<'_, '_> {
             }
             _ => return Err(name.span.error(format!("`{}` is written {usage}", name.text))),
         };
-        self.symbols().named.extend((effect == Effect::Heal).then_some(Column::creature(creature::HP)));
         self.symbols().ruins |= matches!(effect, Effect::Ruin | Effect::Renew);
         self.symbols().strikes |= matches!(effect, Effect::Strike { .. });
         self.symbols().crosses_sides |=

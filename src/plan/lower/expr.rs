@@ -137,6 +137,8 @@ impl Lowerer<'_, '_> {
                     || self.counter(name).is_some();
                 Err(match (is_stat, events.is_empty()) {
                     (true, _) => error.help(format!("say whose, as in `self.{name}`")),
+                    (_, true) if self.context.words.contains(name) => error
+                        .help(format!("to test for a tag, say of whom each time, as in `self is {name}`")),
                     (_, true) => error.suggest(name, self.names()),
                     _ => error.help(format!("it exists in events such as {}", names::quoted(events))),
                 })
@@ -157,7 +159,6 @@ impl Lowerer<'_, '_> {
             }
             return Ok(Some(whole(Group::Creatures { whose, fallen_too })));
         }
-        self.symbols().reads_round |= name == "round";
         match (name, self.condition, self.me) {
             _ if self.event.and_then(vocabulary::blow_name) == Some(name) => Ok(Some(Meaning::Blow)),
             ("targets", ..) if self.has_targets => Ok(Some(whole(Group::Targets))),

@@ -58,7 +58,6 @@ impl<'a> Lowerer<'a, '_> {
                 Some(index) => Column { owner, index },
                 None => self.symbols().column(owner, "", stat.name, Holds::Stat),
             };
-            self.symbols().named.insert(column);
             return Ok((column, stat.writable.then_some(Report::Stat)));
         }
         if let Some(counter) = self.counter(&name.text).filter(|counter| counter.on == owner) {
@@ -126,6 +125,7 @@ impl<'a> Lowerer<'a, '_> {
             "max_damage" => {
                 (Expr::binary(Op::Add, Expr::Fact(Fact::MaxDamage), Self::damage_bonus()), Type::Number)
             }
+            "max_dice" => number(Fact::MaxDice),
             "level" => number(Fact::SpellLevel),
             "roll" if rolled => (Expr::Var(var::ROLL), Type::Number),
             "total" if rolled => (Expr::Var(var::TOTAL), Type::Number),

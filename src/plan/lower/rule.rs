@@ -67,6 +67,7 @@ pub(in crate::plan) fn declare_conditions(context: &mut Context<'_>, applied: &A
             usage,
             column,
             helpless,
+            hidden: condition.hidden,
             lasts,
             modifiers,
             on_expire: Vec::new(),

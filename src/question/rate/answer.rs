@@ -178,7 +178,7 @@ impl Ratings<'_> {
         };
         let mut all: Vec<_> = self.loaded.monsters.iter().enumerate().filter_map(both).collect();
         all.sort_by(|a, b| b.3.total_cmp(&a.3));
-        let middle = all.get(all.len() / 2).filter(|_| all.len() > 1)?.3;
+        let middle = (all.get(all.len() / 2).filter(|_| all.len() > 1)?.3 + all[(all.len() - 1) / 2].3) / 2.0;
         let median = format!("The median rating is {middle:.2} times the printed level");
         let tell = |(monster, printed, rating, _): &(usize, f64, Estimate, f64)| {
             format!("{} ({} against a printed {printed})", self.name(*monster), figure(rating.value))

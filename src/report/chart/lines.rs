@@ -2,7 +2,7 @@
 
 use plotters::style::Color;
 
-use super::grid;
+use super::grid::{self, Frame};
 use super::scale::{Ruler, Scale};
 use super::theme::Pen;
 use crate::estimate::Estimate;
@@ -34,6 +34,10 @@ pub(super) fn draw(canvas: &mut Canvas, panels: &[Panel], x: &Ruler, y: &Scale) 
     let counted = x.ticks.first().is_some_and(|(across, _)| *across == 0.0);
     let mut striped = false;
     for (panel, frame) in panels.iter().zip(frames) {
+        if !x.numeric {
+            dots(canvas, panel, frame, x.ticks.len(), y);
+            continue;
+        }
         let trace = |line: &Line, part: fn(&Estimate) -> f64| -> Vec<Point> {
             line.points.iter().map(|(across, estimate)| frame.at(*across, y.share(part(estimate)))).collect()
         };
@@ -62,6 +66,21 @@ pub(super) fn draw(canvas: &mut Canvas, panels: &[Panel], x: &Ruler, y: &Scale) 
         }
     }
     striped.then(|| "A striped line is several lines that coincide.".into())
+}
+
+/// Nothing lies between two words on an axis, so their points stand side by side with no line to join them.
+fn dots(canvas: &mut Canvas, panel: &Panel, frame: Frame, slots: usize, y: &Scale) {
+    let step = (0.7 * frame.width / (slots * panel.lines.len()) as f64).min(16.0);
+    for (index, line) in panel.lines.iter().enumerate() {
+        let shift = step * (index as f64 - (panel.lines.len() - 1) as f64 / 2.0);
+        for (across, estimate) in &line.points {
+            let at = |value| frame.at(across + shift / frame.width, y.share(value));
+            if at(estimate.low).1 - at(estimate.high).1 > 6.0 {
+                grid::whisker(canvas, at(estimate.low), at(estimate.high), (3.0, 0.0));
+            }
+            line.pen.mark(canvas, at(estimate.value), (step / 2.0).clamp(3.0, 6.0));
+        }
+    }
 }
 
 fn touches(path: &[Point], step: usize, (x, y): Point) -> bool {

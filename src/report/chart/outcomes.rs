@@ -138,13 +138,18 @@ impl<'a> View<'a> {
 
         let mut canvas = page::start(study, &self.subtitle(&slice));
         if variants.len() > 1 || self.difference {
-            let key = |&variant: &usize| (study.name(variant), Swatch::Line(Pen::distinct(variant)));
+            let swatch = if x.numeric { Swatch::Line } else { Swatch::Mark };
+            let key = |&variant: &usize| (study.name(variant), swatch(Pen::distinct(variant)));
             page::legend(&mut canvas, "", &variants.iter().map(key).collect::<Vec<_>>());
         }
         let (label, unit) = self.axis();
         let y = Scale::around(&label, unit, lines::estimates(&panels));
         if !study.results.exact {
-            slice.notes.push("Intervals are shaded, and may be thinner than the line.".into());
+            let note = match x.numeric {
+                true => "Intervals are shaded, and may be thinner than the line.",
+                false => "Intervals are drawn where they are wider than the marker.",
+            };
+            slice.notes.push(note.into());
         }
         slice.notes.extend(lines::draw(&mut canvas, &panels, &x, &y));
         page::close(canvas, study.results, name, &slice.notes)

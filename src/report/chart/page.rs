@@ -15,6 +15,7 @@ const SWATCH: f64 = 34.0;
 #[derive(Clone, Copy)]
 pub(super) enum Swatch {
     Line(Pen),
+    Mark(Pen),
     Block(RGBColor),
 }
 
@@ -97,6 +98,7 @@ pub(super) fn legend(canvas: &mut Canvas, heading: &str, keys: &[(String, Swatch
                 canvas.line([(x, y), (x + 28.0, y)], Pen::WIDTH, pen.color);
                 pen.mark(canvas, (x + 14.0, y), 4.0);
             }
+            Swatch::Mark(pen) => pen.mark(canvas, (x + 20.0, y), 5.0),
             Swatch::Block(color) => canvas.rectangle((x + 8.0, y - 8.0), (x + 28.0, y + 6.0), color),
         }
         canvas.text(&label, (x + SWATCH, y), LABEL, Align::Left);

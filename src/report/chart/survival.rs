@@ -11,7 +11,9 @@ use crate::report::lifetime::{SLIGHT, Subject};
 use crate::report::study::{Study, distinct, spread};
 use crate::report::words::capitalized;
 
-const MOST_GROUPS: usize = 6;
+const MOST_PANELS: usize = 12;
+/// So small a share that `ended` first gets a note, and no panels.
+const FEW: f64 = 0.02;
 const MOST_POINTS: usize = 300;
 
 /// Curves that share a panel.
@@ -37,7 +39,9 @@ fn chart(study: &Study, subjects: &[Subject]) -> Option<Chart> {
     let dimensions = subject.dimensions(study);
     let mut slice = Slice::new(study, &dimensions, 1);
     let (keys, groups) = arrange(study, subjects, &mut slice);
-    let groups = slice.first(groups, MOST_GROUPS, "sets of curves");
+    let most_ended = groups.iter().map(Group::ended).fold(0.0, f64::max);
+    let groups =
+        slice.first(groups, if most_ended > FEW { MOST_PANELS / 3 } else { MOST_PANELS }, "sets of curves");
     let curves = || groups.iter().flat_map(|group| &group.curves).map(|&(_, steps)| steps);
     let firsts = study.results.cells.iter().flat_map(|cell| subjects.iter().filter_map(|it| it.first(cell)));
     let first = firsts.min()?;
@@ -54,8 +58,8 @@ fn chart(study: &Study, subjects: &[Subject]) -> Option<Chart> {
         _ => ["still in use", subject.fate(), "ended first"],
     };
     for group in &groups {
-        let mut steps = group.curves.iter().flat_map(|(_, steps)| steps.iter().take(last + 1));
-        if steps.any(|step| step.ended > SLIGHT) {
+        // With many groups each has a row of its own, so that like panels line up.
+        if group.ended() > FEW || (most_ended > FEW && groups.len() > 2) {
             // A falling curve alone would be read as ruin, so the two ways to leave it are shown too.
             panels.push(group.panel(sound, span, |step| step.surviving));
             panels.push(group.panel(lost, span, |step| exactly(step.ruined)));
@@ -72,6 +76,12 @@ fn chart(study: &Study, subjects: &[Subject]) -> Option<Chart> {
     } else if split {
         slice.notes.push(format!(
             "“Ended first” is not {lost}: {}. The three shares sum to 100%.",
+            subject.ending()
+        ));
+    } else if most_ended > SLIGHT {
+        slice.notes.push(format!(
+            "For up to {:.1}%, {}; they leave the curve too.",
+            most_ended * 100.0,
             subject.ending()
         ));
     }
@@ -164,6 +174,11 @@ fn exactly(value: f64) -> Estimate {
 }
 
 impl Group<'_> {
+    /// The largest share that ended first.
+    fn ended(&self) -> f64 {
+        self.curves.iter().filter_map(|(_, steps)| steps.last()).fold(0.0, |most, step| step.ended.max(most))
+    }
+
     fn panel(&self, share: &str, (first, last): (usize, usize), pick: fn(&CurveStep) -> Estimate) -> Panel {
         let places = spread(last - first + 1, MOST_POINTS);
         let line = |&(pen, steps): &(Pen, &[CurveStep])| {

@@ -99,13 +99,13 @@ fn table(table: &Table) -> Markup {
                     }
                 } }
                 tbody {
-                    @for row in table.rows.iter().take(MOST_ROWS) {
+                    @for row in table.some_rows(MOST_ROWS).0 {
                         tr { @for entry in row { td data-order=[entry.order] { (content(entry)) } } }
                         "\n"
                     }
                 }
             }
         }
-        @if let Some(shortfall) = table.shortfall(MOST_ROWS) { p.note { (shortfall) } }
+        @if let Some(shortfall) = table.some_rows(MOST_ROWS).1 { p.note { (shortfall) } }
     }
 }

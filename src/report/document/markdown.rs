@@ -69,9 +69,8 @@ fn table(table: &Table) -> String {
     let rule =
         (0..table.headings.len()).map(|column| if table.is_figures(column) { "--:" } else { "---" }.into());
     let mut lines = vec![row(table.headings.iter().map(|it| escaped(it)).collect()), row(rule.collect())];
-    lines.extend(
-        table.rows.iter().take(MOST_ROWS).map(|it| row(it.iter().map(|it| escaped(&it.text)).collect())),
-    );
-    lines.extend(table.shortfall(MOST_ROWS).map(|shortfall| format!("\n{shortfall}")));
+    let (rows, shortfall) = table.some_rows(MOST_ROWS);
+    lines.extend(rows.iter().map(|it| row(it.iter().map(|it| escaped(&it.text)).collect())));
+    lines.extend(shortfall.map(|shortfall| format!("\n{shortfall}")));
     lines.join("\n")
 }

@@ -2,7 +2,7 @@
 
 use super::Block;
 use crate::estimate::{CellResult, CombatantResult, Estimate, Metric, RuleResult};
-use crate::report::study::{Outcome, Study, distinct};
+use crate::report::study::{Outcome, Study, distinct, spread};
 use crate::report::{number, table, words};
 
 pub(super) struct Table {
@@ -24,11 +24,11 @@ impl Table {
         self.rows.iter().any(|row| row.get(column).is_some_and(|entry| entry.order.is_some()))
     }
 
-    /// What to say if only the first `shown` rows are.
-    pub fn shortfall(&self, shown: usize) -> Option<String> {
+    /// At most `most` rows, spread over the table, and what to say if that is not all.
+    pub fn some_rows(&self, most: usize) -> (Vec<&[Entry]>, Option<String>) {
         let all = self.rows.len();
-        (all > shown)
-            .then(|| format!("The first {shown} of {all} rows are shown; {} has them all.", self.sheet))
+        let note = format!("{most} rows spread over all {all} are shown; {} has the rest.", self.sheet);
+        (spread(all, most).into_iter().map(|row| &self.rows[row][..]).collect(), (all > most).then_some(note))
     }
 
     /// Each row begins with its cell's variant and sweep point. Without rows there is no table, and no `note`.
@@ -138,8 +138,9 @@ pub(super) fn deaths(study: &Study) -> Vec<Block> {
         row
     };
     let note = format!(
-        "For one member in one {}. The causes add up to the chance that it dies.",
-        words::trial(study.results)
+        "For one member in one {}. The causes add up to the chance that it dies.{}",
+        words::trial(study.results),
+        if study.results.series { " Any who replace the dead count as members too." } else { "" }
     );
     Table::blocks(study, ("combatants.csv", note), headings, entries.map(|(cell, entry)| (cell, row(entry))))
 }
@@ -163,7 +164,9 @@ pub(super) fn rules(study: &Study) -> Vec<Block> {
         if counted { ", and how far its counters rose" } else { "" }
     );
     let mut blocks = Table::blocks(study, ("rules.csv", note), headings, rows);
-    let used = |name: &&String| study.results.background.rules.iter().any(|rule| rule.name == **name);
+    let used = |name: &&String| {
+        study.results.background.rules.iter().any(|rule| rule.name == **name && !rule.only_bundles)
+    };
     let idle = all().map(|(_, rule)| &rule.name).filter(|name| !fired.contains(name)).filter(used);
     let idle: Vec<_> = distinct(idle.map(String::as_str));
     blocks.extend((!idle.is_empty()).then(|| Block::Text(format!("Never fired: {}.", idle.join(", ")))));

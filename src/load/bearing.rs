@@ -1,0 +1,89 @@
+//! The rules that one combatant bears: everyone's, its own, its gear's and its spells.
+
+use super::in_force::{InForce, switch};
+use super::path::Reach;
+use super::{Applied, Bearer, Combatant};
+use crate::input::{Error, Node, Result, Table};
+
+impl Combatant {
+    pub(super) fn attach_rules(
+        &mut self,
+        table: &Table,
+        spells: &[Node],
+        rules: &InForce<'_>,
+        reach: &mut Reach,
+    ) -> Result<()> {
+        let mut attached: Vec<Applied> = Vec::new();
+        let weapons = self
+            .weapons
+            .iter()
+            .enumerate()
+            .map(|(index, weapon)| (&weapon.special.entries[..], Bearer::Weapon(index)));
+        let attacks = self
+            .attacks
+            .iter()
+            .enumerate()
+            .map(|(index, attack)| (&attack.special.entries[..], Bearer::Attack(index)));
+        let worn = [(&self.armor, Bearer::Armor), (&self.shield, Bearer::Shield)];
+        let worn =
+            worn.into_iter().filter_map(|(item, bearer)| Some((&item.as_ref()?.special.entries[..], bearer)));
+        let mut refused = Vec::new();
+        for (entries, bearer) in [(table.section("special")?, Bearer::Creature)]
+            .into_iter()
+            .chain(weapons)
+            .chain(worn)
+            .chain(attacks)
+        {
+            for entry in entries {
+                let (on, params) = switch(entry)?;
+                let applied = rules.attach(&entry.key, &entry.place, &params, reach)?;
+                if applied.as_ref().is_some_and(|applied| !applied.rule.bundle.is_empty()) {
+                    return Err(
+                        entry.error(format!("`{}` is a bundle, which only [rules] can turn on", entry.key))
+                    );
+                }
+                attached.extend(applied.filter(|_| on).map(|applied| Applied { bearer, ..applied }));
+                refused.extend((bearer == Bearer::Creature).then_some(&entry.id));
+            }
+        }
+        let applies = |rule: &super::Rule| {
+            rule.applies_to.is_empty() || rule.applies_to.iter().any(|(tag, _)| self.tags.contains(tag))
+        };
+        let general = rules
+            .on
+            .iter()
+            .filter(|on| !on.rule.attached && applies(&on.rule) && !refused.contains(&&on.rule.name));
+        attached.splice(0..0, general.cloned());
+        let potions = table.get("potions").map_or(&[][..], Node::one_or_many);
+        let mut stock = Vec::new();
+        for (name, is_potion) in
+            spells.iter().map(|name| (name, false)).chain(potions.iter().map(|name| (name, true)))
+        {
+            stock.push((name.text()?.to_owned(), name.place.clone(), 1, is_potion));
+        }
+        stock.extend(
+            attached
+                .iter()
+                .flat_map(|applied| &applied.rule.grants)
+                .map(|(name, place)| (name.clone(), place.clone(), 0, false)),
+        );
+        for (name, place, copies, is_potion) in stock {
+            let Some(applied) = rules.attach(&name, &place, &Table::default(), reach)? else { continue };
+            if is_potion && applied.rule.action.is_none() {
+                return Err(Error::at(
+                    &place,
+                    format!("`{name}` has no action, so it cannot be a potion or scroll"),
+                ));
+            }
+            let bearer = if is_potion { Bearer::Pack } else { Bearer::Creature };
+            match attached.iter_mut().find(|old| {
+                old.rule.name == applied.rule.name && old.copies.is_some() && old.bearer == bearer
+            }) {
+                Some(old) => old.copies = old.copies.map(|old| old + copies),
+                None => attached.push(Applied { copies: Some(copies), bearer, ..applied }),
+            }
+        }
+        self.rules = attached;
+        Ok(())
+    }
+}

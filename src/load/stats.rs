@@ -1,0 +1,125 @@
+//! A combatant's numbers: armour class, attack bonus, saves and advancement.
+
+use super::layers::{Flat, TOP_LEVEL};
+use super::{Combatant, SAVE_KINDS};
+use crate::input::{Node, Result, Table, Value};
+use crate::limits::{self, STAT};
+
+impl Combatant {
+    pub(super) fn read_stats(&mut self, flat: &Flat) -> Result<()> {
+        let table = &flat.table;
+        let worn: i32 = self.armor.iter().chain(&self.shield).map(|item| item.bonus).sum();
+        let given = either(table, "aac", "ac", |node, descending| self.read_armor_class(node, descending))?;
+        if let (Some(_), Some(idle), true) = (given, table.entry("natural_aac"), flat.class.is_none()) {
+            return Err(idle.error("`natural_aac` does nothing beside `ac` or `aac`"));
+        }
+        let aac = given.unwrap_or(table.int_or("natural_aac", -STAT..=STAT, 10)? + worn);
+        let attack_bonus = either(table, "attack_bonus", "thac0", |node, descending| {
+            node.int(-STAT..=STAT).map(|number| if descending { 19 - number } else { number })
+        })?;
+        let save = table.read("save", |node| self.read_saves(node))?;
+        let back_rank = table.read("rank", |node| node.choice("rank", &[("front", 0), ("back", 1)]))?;
+        let challenge =
+            table.read("challenge", |node| match node.as_text().map(str::to_uppercase).as_deref() {
+                Some("A" | "B") => Ok(0),
+                _ => node.int(0..=STAT),
+            })?;
+        let hit_dice = self.hit_dice;
+        self.stats.extend([
+            ("aac", aac),
+            ("attack_bonus", attack_bonus.unwrap_or(hit_dice.attack_bonus())),
+            ("damage_bonus", table.int_or("damage_bonus", -STAT..=STAT, 0)?),
+            ("save", save.unwrap_or(hit_dice.save())),
+            ("move", table.int_or("move", 0..=STAT, 12)?),
+            ("morale", table.int_or("morale", 2..=12, 8)?),
+            ("back_rank", back_rank.unwrap_or(0)),
+            ("hit_dice", hit_dice.dice.count),
+            ("hit_die", hit_dice.dice.sides),
+            ("hp_bonus", hit_dice.bonus),
+            ("hd_plus", hit_dice.bonus + i32::from(hit_dice.extra.is_some())),
+            ("challenge", challenge.unwrap_or(hit_dice.whole)),
+            ("load", self.items().map(|item| item.weight).sum()),
+            ("items", self.items().count() as i32),
+        ]);
+        Ok(())
+    }
+
+    pub(super) fn read_advancement(&mut self, flat: &Flat) -> Result<()> {
+        let level = self.stat("level");
+        let mut xp = 0;
+        if let Some(class) = &flat.class {
+            let steps = class.read("xp_to_reach", Node::list)?.unwrap_or_default();
+            let reach =
+                |level: i32| steps.get(level as usize - 1).map(|xp| xp.int(0..=limits::NUMBER)).transpose();
+            xp = reach(level)?.unwrap_or(0);
+            if level < class.int_or("max_level", 1..=100, TOP_LEVEL)? {
+                self.next_level_at = reach(level + 1)?;
+            }
+        }
+        self.stats.push(("xp", flat.table.int_or("xp", 0..=limits::NUMBER, xp)?));
+        Ok(())
+    }
+
+    /// Reads `14`, `"14"` or `"5 [14]"` as an ascending armour class.
+    fn read_armor_class(&mut self, node: &Node, descending: bool) -> Result<i32> {
+        let Some((outside, inside)) =
+            node.as_text().and_then(|text| text.trim().strip_suffix(']')?.split_once('['))
+        else {
+            let number = node.int(-STAT..=STAT)?;
+            if descending && number > 10 {
+                let help = format!("`ac` is descending; for an ascending armour class write aac = {number}");
+                self.warn(&node.place, &format!("has AC {number}, which is worse than no armour"), &help);
+            }
+            if !descending && (-9..=8).contains(&number) {
+                let help = format!("`aac` is ascending; for a descending armour class write ac = {number}");
+                self.warn(&node.place, &format!("has AAC {number}, which is worse than no armour"), &help);
+            }
+            return Ok(if descending { 19 - number } else { number });
+        };
+        let number = |text: &str| Node::new(Value::Text(text.to_owned()), &node.place).int(-STAT..=STAT);
+        let (outside, inside) = (number(outside)?, number(inside)?);
+        if !descending && outside > inside {
+            let help = format!("the bracket is read as ascending; if {outside} is, write aac = {outside}");
+            self.warn(&node.place, &format!("has an ascending armour class of {inside}"), &help);
+        } else if outside + inside != 19 {
+            let message = format!("has AC {outside}, which is [{}] and not [{inside}]", 19 - outside);
+            self.warn(&node.place, &message, &format!("the bracket wins: its ascending AC is {inside}"));
+        }
+        Ok(inside)
+    }
+
+    fn read_saves(&mut self, node: &Node) -> Result<i32> {
+        let Some(table) = node.as_table() else { return node.int(-STAT..=STAT) };
+        table.allow("`save`", &SAVE_KINDS.map(|(kind, _)| kind))?;
+        for (shift, (kind, _)) in self.save_shifts.iter_mut().zip(SAVE_KINDS) {
+            *shift = table
+                .get(kind)
+                .ok_or_else(|| node.error(format!("these saves lack `{kind}`")))?
+                .int(-STAT..=STAT)?;
+        }
+        let death = self.save_shifts[0];
+        self.save_shifts = self.save_shifts.map(|save| save - death);
+        Ok(death)
+    }
+}
+
+/// A number that can be given two ways. `read` is told whether it has the second, descending one.
+fn either(
+    table: &Table,
+    up: &str,
+    down: &str,
+    mut read: impl FnMut(&Node, bool) -> Result<i32>,
+) -> Result<Option<i32>> {
+    match (
+        table.read(up, |node| read(node, false))?,
+        table.read(down, |node| read(node, true))?,
+        table.get(down),
+    ) {
+        (Some(given), Some(implied), Some(node)) if given != implied => {
+            let message =
+                format!("`{down}` and `{up}` disagree: this `{down}` means {up} = {implied}, not {given}");
+            Err(node.error(message).help("give only one of them; they add up to 19"))
+        }
+        (up, down, _) => Ok(up.or(down)),
+    }
+}

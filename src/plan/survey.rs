@@ -1,0 +1,80 @@
+//! What a plan's programs can still read or change, now that they are folded.
+
+use super::code::{Effect, Expr, Program, Question, Step, walk_exprs, walk_steps};
+use super::layout::{Column, creature, world};
+use super::{AttackRules, Exposure, Plan};
+
+/// What an exact solution must keep apart.
+#[derive(Default)]
+pub(crate) struct Survey {
+    pub reads_round: bool,
+    /// Something reads hit points, or adds to them.
+    pub minds_hp: bool,
+    pub minds_max_hp: bool,
+}
+
+impl Survey {
+    /// For a single fight.
+    pub fn of(plan: &Plan) -> Self {
+        let mut survey = Self::default();
+        for handler in
+            programs(plan).flatten().chain(actions(plan).filter_map(|action| action.effect.as_ref()))
+        {
+            walk_exprs(&handler.body, &mut |expr| survey.read(expr));
+            walk_steps(&handler.body, &mut |step| {
+                let stats = [creature::HP, creature::MAX_HP].map(Column::creature);
+                let changes = matches!(step, Step::Effect(Effect::Heal, ..))
+                    || matches!(step, Step::Store { column, .. } if stats.contains(column));
+                survey.minds_hp |= changes;
+                survey.minds_max_hp |= changes;
+            });
+        }
+        let mut questions: Vec<&Question> = plan.metrics.iter().chain(&plan.retreat).collect();
+        for tactic in plan.profiles.iter().flat_map(|profile| profile.tactics.iter().chain(&profile.precast))
+        {
+            questions.extend([&tactic.requires, &tactic.filter, &tactic.when].into_iter().flatten());
+            for selection in tactic.targets.iter().flat_map(|(eligible, chosen)| [eligible, chosen]) {
+                selection.walk(&mut |expr| survey.read(expr));
+            }
+        }
+        questions.iter().for_each(|question| question.expr.walk(&mut |expr| survey.read(expr)));
+        survey
+    }
+
+    fn read(&mut self, expr: &Expr) {
+        let is = |index| match expr {
+            Expr::Field(_, column) => *column == Column::creature(index),
+            // An item's cell may pass for a creature's here, which only keeps more states apart.
+            Expr::Cell(_, offset) => *offset == index,
+            _ => false,
+        };
+        self.reads_round |= *expr == Expr::World(world::ROUND);
+        self.minds_hp |= is(creature::HP);
+        self.minds_max_hp |= is(creature::MAX_HP);
+    }
+}
+
+/// The actions that some tactic can lead to.
+fn actions(plan: &Plan) -> impl Iterator<Item = &super::Action> {
+    plan.profiles.iter().flat_map(|profile| {
+        profile
+            .tactics
+            .iter()
+            .chain(&profile.precast)
+            .filter_map(|tactic| Some(&profile.actions[tactic.action?]))
+    })
+}
+
+fn programs(plan: &Plan) -> impl Iterator<Item = &Program> {
+    let attacks = plan.matchups.iter().filter_map(|matchup| matchup.rules.as_deref());
+    let attacks =
+        attacks.flat_map(|AttackRules { aim, before, rolled, damage, wounded, hit, end, .. }| {
+            [aim, before, rolled, damage, wounded, hit, end]
+        });
+    let exposures = plan.exposures.iter().flatten();
+    let exposures = exposures
+        .flat_map(|Exposure { affected, save, damage, wounded, .. }| [affected, save, damage, wounded]);
+    let own = plan.profiles.iter().flat_map(|profile| &profile.programs);
+    let expiries = plan.symbols.conditions.iter().map(|condition| &condition.on_expire);
+    attacks.chain(exposures).chain(own).chain(expiries).chain(actions(plan).map(|action| &action.before))
+}

@@ -1,0 +1,58 @@
+//! Past a limit input is refused, and just within it a run goes through.
+
+use crate::support::{Desk, rows};
+
+const SIDES: &str = "
+    party = [{ name = 'A', hp = 3, attacks = [{ name = 'blow', damage = '1d6' }] }]
+    monsters = [{ name = 'B', hp = 3, attacks = [{ name = 'blow', damage = '1d6' }] }]
+";
+
+#[test]
+fn what_passes_a_limit_is_refused_with_the_limit() {
+    let desk = Desk::new();
+    desk.write("base.toml", SIDES);
+    let rule = |program: String| format!("rules.deep = true\ndefine.deep.on_damage = '{program}'");
+    let profiles: String =
+        (1..=401).map(|hp| format!("[[party]]\nname = 'A{hp}'\nhp = {hp}\nattacks = []\n")).collect();
+    for (text, words) in [
+        ("party.A.count = 5001".to_owned(), "5000"),
+        ("party.A.hp = '1001d6'".to_owned(), "1000"),
+        ("party.A.hp = '1d100001'".to_owned(), "100000"),
+        ("party.A.attacks.blow.count = 101".to_owned(), "100"),
+        (format!("party.A.weapon = {:?}", ["dagger"; 13]), "at most 12"),
+        ("combat.max_rounds = 100001".to_owned(), "100000"),
+        ("series.outings = 10001".to_owned(), "10000"),
+        ("sweep = { 'party.A.hp' = '1..101', 'monsters.B.hp' = '1..100' }".to_owned(), "10000"),
+        (profiles, "more than 400"),
+        (rule(format!("damage = {}1{}", "(".repeat(50_000), ")".repeat(50_000))), "nested"),
+        (rule(format!("damage = 1{}", " + 1".repeat(50_000))), "nested"),
+        (rule(format!("{}{}", "if true { ".repeat(50_000), "}".repeat(50_000))), "nested"),
+        (format!("title = {}{}", "[".repeat(50_000), "]".repeat(50_000)), "recurs"),
+        (format!("# {}", "x".repeat(16 << 20)), "16 MB"),
+    ] {
+        desk.write("case.toml", format!("extends = 'base.toml'\n{text}"));
+        desk.refuse(&["run", "case.toml", "--out", "out"], &[words]);
+        assert!(!desk.path("out").exists());
+    }
+}
+
+#[test]
+fn files_that_extend_one_another_without_end_are_refused() {
+    let desk = Desk::new();
+    desk.write("a.toml", "extends = 'b.toml'");
+    desk.write("b.toml", "extends = ['a.toml', 'a.toml']");
+    desk.refuse(&["check", "a.toml"], &["more than 64 files", "extend itself"]);
+}
+
+#[test]
+fn five_thousand_a_side_can_fight() {
+    let desk = Desk::new();
+    desk.write("host.toml", SIDES);
+    let sets =
+        ["--set", "party.A.count=5000", "--set", "monsters.B.count=5000", "--set", "monsters.B.aac=40"];
+    desk.succeed(
+        &[&["run", "host.toml", "--fights", "3", "--no-charts", "--out", "out"], &sets[..]].concat(),
+    );
+    // Nobody can hit the monsters, so all of the party dies.
+    assert_eq!(rows(&desk.path("out/summary.csv"))[0]["mean_deaths"].parse(), Ok(5000.0));
+}
