@@ -1,7 +1,7 @@
 //! Bounds far above real use. Past one, input is refused before any work is done.
 
 pub(crate) const FILE_BYTES: u64 = 16 << 20;
-/// Files reached through `extends` and `include`.
+/// Files reached through `extends`.
 pub(crate) const FILES: usize = 64;
 /// Brackets, blocks and operators within one another in a rule.
 pub(crate) const NESTING: usize = 100;

@@ -90,7 +90,10 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
                 match self.get(who, condition.column) {
                     1 if self.is_present(who) => {
                         self.remove(who, index);
-                        self.run(&condition.on_expire, &mut about(who, 0, 0));
+                        condition
+                            .on_expire
+                            .iter()
+                            .for_each(|handler| _ = self.handle(handler, &mut about(who, 0, 0)));
                     }
                     2.. => *self.cell(who, condition.column) -= 1,
                     _ => {}

@@ -72,6 +72,7 @@ impl Combatant {
             }
             if !descending && (-9..=8).contains(&number) {
                 let help = format!("`aac` is ascending; for a descending armour class write ac = {number}");
+                let help = format!("{help}, or if this is meant, ac = \"{} [{number}]\"", 19 - number);
                 self.warn(&node.place, &format!("has AAC {number}, which is worse than no armour"), &help);
             }
             return Ok(if descending { 19 - number } else { number });

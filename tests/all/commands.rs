@@ -18,7 +18,8 @@ fn the_starter_scenario_runs_and_is_never_written_over() {
 #[test]
 fn lists_hold_what_is_shipped() {
     let desk = Desk::new();
-    for (what, count) in [("monsters", 156), ("classes", 9), ("studies", toml_files("scenarios").len())] {
+    // The book has nine classes, and Pahvelorn two kinds of elf.
+    for (what, count) in [("monsters", 156), ("classes", 9 + 2), ("studies", toml_files("scenarios").len())] {
         assert_eq!(desk.succeed(&["list", what]).lines().count(), count, "{what}");
     }
     for (what, name) in [("weapons", "dagger"), ("spells", "sleep"), ("RULES", "hd-as-dr")] {

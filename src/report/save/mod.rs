@@ -32,6 +32,19 @@ pub(crate) struct Folder {
     /// It also lists each file before that is moved into place, so that those of a killed run are still
     /// known, as are those left behind when version control restores an older manifest.
     lock: File,
+    _made: Option<Made>,
+}
+
+/// A folder that was made for this run, and its lock. They go again if nothing is saved.
+struct Made(PathBuf, PathBuf);
+
+impl Drop for Made {
+    fn drop(&mut self) {
+        if fs::read_dir(&self.0).is_ok_and(|entries| entries.count() == 1) {
+            // An empty folder that will not go does no harm.
+            let _ = fs::remove_file(&self.1).and_then(|()| fs::remove_dir(&self.0));
+        }
+    }
 }
 
 impl Folder {
@@ -40,6 +53,7 @@ impl Folder {
         if dir.exists() && !dir.is_dir() {
             return Err(format!("cannot write into {}: it is a file, not a folder", dir.display()));
         }
+        let is_new = !dir.exists();
         fs::create_dir_all(dir).map_err(failure("create the folder", dir))?;
         let path = dir.join(format!("{set}-lock"));
         if path.is_symlink() {
@@ -58,7 +72,12 @@ impl Folder {
             }
             _ => {}
         }
-        let folder = Self { dir: dir.to_owned(), set: set.to_owned(), lock };
+        let folder = Self {
+            dir: dir.to_owned(),
+            set: set.to_owned(),
+            lock,
+            _made: is_new.then(|| Made(dir.to_owned(), path)),
+        };
         // An unwritable folder is better found before the fights than after them.
         folder.stage()?;
         Ok(folder)
