@@ -254,37 +254,43 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         }
     }
 
-    /// As `eval`, for what is most often a comparison.
+    /// As `eval`, for what is most often a comparison, or several.
     #[inline(always)]
     pub(super) fn test(&mut self, expr: &'p Expr, frame: &mut Frame<'_>) -> i32 {
-        match expr {
-            Expr::Within { of, low, span } => {
+        let tests = if let Expr::All(tests) = expr { tests } else { std::slice::from_ref(expr) };
+        let mut value = 0;
+        for test in tests {
+            let record = |slot: usize| frame.variables[slot % var::COUNT] as u32 as usize;
+            value = if let Expr::Within { of, low, span } = test {
                 (self.eval(of, frame).wrapping_sub(*low) as u32 <= *span).into()
+            } else if let Expr::Below { left, times, right, plus } = test {
+                let [left, right] =
+                    [left, right].map(|(slot, offset)| i64::from(self.get(record(*slot), *offset)));
+                (left * i64::from(*times) < right + i64::from(*plus)).into()
+            } else if let Expr::ByProfile(slot, values) = test {
+                values[self.get(record(*slot), creature::PROFILE) as usize]
+            } else {
+                self.eval(test, frame)
+            };
+            if value == 0 {
+                break;
             }
-            Expr::ByProfile(slot, values) => {
-                values[self.get(frame.variables[*slot % var::COUNT] as usize, creature::PROFILE) as usize]
-            }
-            _ => self.eval(expr, frame),
         }
+        value
     }
 
     fn work_out(&mut self, expr: &'p Expr, frame: &mut Frame<'_>) -> i32 {
         let layout = &self.plan.layout;
         match expr {
-            Expr::Const(_) | Expr::Var(_) | Expr::Cell(..) | Expr::Within { .. } | Expr::ByProfile(..) => {
+            Expr::Const(_) | Expr::Var(_) | Expr::Cell(..) => self.eval(expr, frame),
+            Expr::Within { .. } | Expr::Below { .. } | Expr::ByProfile(..) | Expr::All(_) => {
                 self.test(expr, frame)
             }
-            Expr::Offset(slot, offset) => frame.variables[*slot] + *offset as i32,
-            Expr::All(tests) => {
-                let mut value = 0;
-                for test in tests {
-                    value = self.test(test, frame);
-                    if value == 0 {
-                        break;
-                    }
-                }
-                value
+            Expr::Any(selection) => self.count_members(selection, 1, frame),
+            Expr::Count(selection) if selection.filter.is_none() && selection.is_plain() => {
+                self.count_members(selection, i32::MAX, frame)
             }
+            Expr::Offset(slot, offset) => frame.variables[*slot] + *offset as i32,
             Expr::Field(at, column) => {
                 let at = self.eval(at, frame);
                 self.get(at as usize, column.index)
@@ -345,7 +351,6 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
                     None => self.fail(frame, format!("looks up {index}, for which its table has no row")),
                 }
             }
-            Expr::Any(selection) => self.has_member(selection, frame).into(),
             Expr::Tagged(bits) => (frame.variables[var::TAGS] & bits != 0).into(),
             Expr::Count(selection) | Expr::First(selection) | Expr::Total(selection, _) => {
                 let members = self.select(selection, frame);

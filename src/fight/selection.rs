@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::eval::Frame;
 use super::{Dice, Fight, Watcher};
 use crate::lang::Roll;
-use crate::plan::code::{Group, Order, Selection, Whose};
+use crate::plan::code::{Group, Order, Selection, Whose, var};
 use crate::plan::layout::{creature, head, item, status};
 
 impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
@@ -61,23 +61,34 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         start..self.picked.len()
     }
 
-    /// For a plain selection.
-    pub(super) fn has_member(&mut self, selection: &'p Selection, frame: &mut Frame<'_>) -> bool {
+    /// How many members a plain selection has, up to `most`.
+    #[inline(never)]
+    pub(super) fn count_members(
+        &mut self,
+        selection: &'p Selection,
+        most: i32,
+        frame: &mut Frame<'_>,
+    ) -> i32 {
         if let (None, Group::Creatures { whose: Whose::Foes(me), fallen_too: false }) =
             (&selection.filter, &selection.group)
         {
-            return !self.state.sides[1 - self.side(frame.variables[*me] as usize)].standing.is_empty();
+            return most
+                .min(self.state.sides[1 - self.side(frame.variables[*me] as usize)].standing.len() as i32);
         }
-        let start = self.picked.len();
+        let (start, mut found) = (self.picked.len(), 0);
         self.gather(&selection.group, frame);
-        let found = (start..self.picked.len()).any(|index| {
-            frame.variables[selection.it] = self.picked[index].1 as i32;
-            selection.filter.as_ref().is_none_or(|filter| self.test(filter, frame) != 0)
-        });
+        for index in start..self.picked.len() {
+            frame.variables[selection.it % var::COUNT] = self.picked[index].1 as i32;
+            found += i32::from(selection.filter.as_ref().is_none_or(|filter| self.test(filter, frame) != 0));
+            if found == most {
+                break;
+            }
+        }
         self.picked.truncate(start);
         found
     }
 
+    #[inline(always)]
     fn gather(&mut self, group: &'p Group, frame: &mut Frame<'_>) {
         match group {
             Group::Targets => self.picked.extend(self.targets.iter().map(|target| (0, *target))),

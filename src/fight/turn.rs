@@ -132,6 +132,11 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         {
             return false;
         }
+        let is_worth =
+            |fight: &mut Self| !weigh || tactic.when.as_ref().is_none_or(|when| fight.ask(when, who) != 0);
+        if tactic.weighs_first && !is_worth(self) {
+            return false;
+        }
         self.targets.clear();
         // An attack that is not choosy needs no list of its targets.
         if action.is_none() && tactic.filter.is_none() && tactic.when.is_none() {
@@ -148,7 +153,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
                 return false;
             }
         }
-        !weigh || tactic.when.as_ref().is_none_or(|when| self.ask(when, who) != 0)
+        tactic.weighs_first || is_worth(self)
     }
 
     fn aim(&mut self, who: usize, selection: &'p Selection, action: Option<&Action>) {

@@ -268,6 +268,7 @@ impl<'a> Repertoire<'a> {
             };
             Tactic {
                 action: line.action,
+                weighs_first: false,
                 requires: fold(requires.as_ref()),
                 targets,
                 filter: fold(line.filter.as_ref()),

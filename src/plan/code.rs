@@ -37,13 +37,20 @@ pub(crate) mod var {
 pub(crate) enum Expr {
     Const(i32),
     Var(usize),
-    /// The cell so far past the record in a variable. This and the next five come only from `tighten`.
+    /// The cell so far past the record in a variable. This and the next six come only from `tighten`.
     Cell(usize, usize),
     /// Whether a number is `low` or up to `span` more, counting on from the highest number to the lowest.
     Within {
         of: Box<Expr>,
         low: i32,
         span: u32,
+    },
+    /// Whether one such cell, so many times over, is less than another and a number.
+    Below {
+        left: (usize, usize),
+        times: i32,
+        right: (usize, usize),
+        plus: i32,
     },
     /// The record so far past the one in a variable.
     Offset(usize, usize),
@@ -301,6 +308,7 @@ impl Expr {
             Self::Const(_)
             | Self::Var(_)
             | Self::Cell(..)
+            | Self::Below { .. }
             | Self::Offset(..)
             | Self::ByProfile(..)
             | Self::World(_)

@@ -175,6 +175,8 @@ pub(crate) struct Tactic {
     pub targets: Option<(Selection, Selection)>,
     pub filter: Option<Question>,
     pub when: Option<Question>,
+    /// `when` needs no list of targets, and is asked before one is made.
+    pub weighs_first: bool,
 }
 
 /// One attack of a routine.

@@ -46,6 +46,7 @@ impl Survey {
             Expr::Field(_, column) => *column == Column::creature(index),
             // An item's cell may pass for a creature's here, which only keeps more states apart.
             Expr::Cell(_, offset) => *offset == index,
+            Expr::Below { left, right, .. } => left.1 == index || right.1 == index,
             _ => false,
         };
         self.reads_round |= *expr == Expr::World(world::ROUND);

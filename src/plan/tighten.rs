@@ -30,6 +30,12 @@ impl<'a> Tightener<'a> {
             self.question(question);
         }
         for tactic in &mut profile.tactics {
+            if let (Some((eligible, _)), None, Some(when)) =
+                (&tactic.targets, &tactic.filter, &mut tactic.when)
+                && let Some(expr) = without_targets(&when.expr, eligible)
+            {
+                (when.expr, tactic.weighs_first) = (expr, true);
+            }
             let questions = [&mut tactic.requires, &mut tactic.filter, &mut tactic.when];
             questions.into_iter().flatten().for_each(|question| self.question(question));
             if let Some((eligible, chosen)) = &mut tactic.targets {
@@ -177,6 +183,11 @@ impl<'a> Tightener<'a> {
                     Expr::Any(selection)
                 }
                 (left, _, Expr::Const(number)) => compared(left, op, number),
+                (left, Op::Less | Op::AtMost, Expr::Cell(slot, offset))
+                    if let Some((left, times)) = multiple(&left) =>
+                {
+                    Expr::Below { left, times, right: (slot, offset), plus: (op == Op::AtMost).into() }
+                }
                 (left, _, right) => Expr::binary(op, left, right),
             },
             Expr::If(parts) => match *parts {
@@ -207,6 +218,41 @@ fn offset_from(expr: &Expr) -> Option<(usize, usize)> {
         Expr::Offset(slot, offset) => Some((*slot, *offset)),
         _ => None,
     }
+}
+
+/// An expression as a cell and a number that it is multiplied by.
+fn multiple(expr: &Expr) -> Option<((usize, usize), i32)> {
+    match expr {
+        Expr::Cell(slot, offset) => Some(((*slot, *offset), 1)),
+        Expr::Binary(Op::Multiply, cell, times) => match (&**cell, &**times) {
+            (Expr::Cell(slot, offset), Expr::Const(times)) => Some(((*slot, *offset), *times)),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+/// Writes a tactic's `when` so that it needs no list of targets, if that can be done. Most rounds it is false,
+/// and the list is then never made.
+fn without_targets(when: &Expr, eligible: &Selection) -> Option<Expr> {
+    fn rewrite(expr: &mut Expr, eligible: &Selection) {
+        match expr {
+            Expr::Count(selection) | Expr::First(selection) | Expr::Total(selection, _)
+                if selection.group == Group::Targets && selection.it == eligible.it =>
+            {
+                let filters = [eligible.filter.clone(), selection.filter.take()];
+                (selection.group, selection.filter) =
+                    (eligible.group.clone(), filters.into_iter().flatten().reduce(Expr::and));
+            }
+            _ => expr.parts_mut(&mut |part| rewrite(part, eligible)),
+        }
+    }
+    let (mut when, mut needs_them) = (when.clone(), eligible.group == Group::Targets);
+    rewrite(&mut when, eligible);
+    when.walk(&mut |expr| {
+        needs_them |= matches!(expr, Expr::Count(it) | Expr::First(it) | Expr::Total(it, _) if it.group == Group::Targets)
+    });
+    (when.is_pure() && !needs_them).then_some(when)
 }
 
 fn compared(value: Expr, op: Op, number: i32) -> Expr {

@@ -39,6 +39,7 @@ impl Folder<'_> {
             Expr::Const(_) | Expr::World(_) | Expr::Roll(_) => expr.clone(),
             Expr::Cell(..)
             | Expr::Within { .. }
+            | Expr::Below { .. }
             | Expr::Offset(..)
             | Expr::ByProfile(..)
             | Expr::All(_)
