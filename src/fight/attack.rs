@@ -160,12 +160,15 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         let filter = tactic.and_then(|tactic| self.profile(attacker).tactics[tactic].filter.as_ref());
         let crowded = self.get(self.plan.layout.world, world::CROWDED) != 0;
         if swing.targeting == Targeting::Random && filter.is_none() && !crowded {
-            return self.state.sides[foes].pick(reach, &mut self.dice).map_or(0, |(_, foe)| foe);
+            return self.state.sides[foes]
+                .within(reach)
+                .pick(&self.state.cells, &mut self.dice)
+                .map_or(0, |(_, foe)| foe);
         }
         let (start, cells) = (self.picked.len(), &self.state.cells);
         let open =
             |foe: &usize| self.plan.attack_limit.is_none_or(|limit| cells[foe + creature::ATTACKED] < limit);
-        let foes = self.state.sides[foes].within(reach).iter().map(|foe| *foe as usize);
+        let foes = self.state.sides[foes].within(reach).members();
         self.picked.extend(foes.filter(open).map(|foe| (cells[foe + creature::HP], foe)));
         self.choose_target(attacker, swing, filter, start)
     }

@@ -194,7 +194,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
                         break 'turns None;
                     }
                     let reach = if FRILLS && swing.front_only { Reach::Front } else { Reach::All };
-                    if let Some((place, defender)) = foes.pick(reach, &mut self.dice) {
+                    if let Some((place, defender)) = foes.within(reach).pick(cells, &mut self.dice) {
                         let attack = (actor, swing, defender);
                         match try_quietly::<FRILLS>(plan, cells, (marks, quiet), &mut self.dice, attack) {
                             Rest::Nothing => {}

@@ -116,13 +116,13 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
             if std::mem::replace(closed, true) && !self.plan.ranks_shift {
                 continue;
             }
-            let is_back = |cells: &[i32], who: i32| cells[who as usize + creature::BACK_RANK] != 0;
-            let front_holds = standing.iter().any(|who| !is_back(cells, *who));
+            let is_back = |cells: &[i32], who: usize| cells[who + creature::BACK_RANK] != 0;
+            let front_holds = standing.members().any(|who| !is_back(cells, who));
             front.clear();
-            for who in standing.iter() {
-                let engaged = (front.len() < room) & !(front_holds & is_back(cells, *who));
-                cells[*who as usize + creature::ENGAGED] = engaged.into();
-                front.push_if(engaged, *who);
+            for who in standing.members() {
+                let engaged = (front.count() < room) & !(front_holds & is_back(cells, who));
+                cells[who + creature::ENGAGED] = engaged.into();
+                front.push_if(engaged, who as i32);
             }
         }
     }

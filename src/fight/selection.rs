@@ -73,7 +73,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
             (&selection.filter, &selection.group)
         {
             return most
-                .min(self.state.sides[1 - self.side(frame.variables[*me] as usize)].standing.len() as i32);
+                .min(self.state.sides[1 - self.side(frame.variables[*me] as usize)].standing.count() as i32);
         }
         let (start, mut found) = (self.picked.len(), 0);
         self.gather(&selection.group, frame);
@@ -108,7 +108,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
                 if !fallen_too {
                     let sides = side.map_or(0..2, |side| side..side + 1);
                     for side in &self.state.sides[sides] {
-                        self.picked.extend(side.standing.iter().map(|who| (0, *who as usize)));
+                        side.standing.members().for_each(|who| self.picked.push((0, who)));
                     }
                     return;
                 }

@@ -1,6 +1,5 @@
 //! All that decides how a fight goes on. It can be copied, compared and hashed.
 
-use super::Dice;
 use super::line::Line;
 use crate::plan::Plan;
 use crate::plan::layout::{Head, creature};
@@ -127,18 +126,5 @@ impl Side {
             Reach::All => &self.standing,
             Reach::Front => &self.front,
         }
-    }
-
-    /// Begins an attack on one of those within reach, at random. Gives its place in line and its record.
-    #[inline(always)]
-    pub(super) fn pick(&self, reach: Reach, dice: &mut impl Dice) -> Option<(usize, usize)> {
-        let line = self.within(reach);
-        if line.is_empty() {
-            std::hint::cold_path();
-            return None;
-        }
-        dice.attack();
-        let place = dice.target(line.len());
-        Some((place, line.at(place)))
     }
 }

@@ -93,7 +93,7 @@ impl<'a> Subject<'a> {
 
 /// A sentence for each variant and each thing that wears out in it.
 pub(super) fn findings(study: &Study) -> Vec<String> {
-    let mut findings = Vec::new();
+    let (mut findings, has_drill) = (Vec::new(), study.results.cells.iter().any(|cell| cell.drill));
     for variant in 0..study.results.variants.len() {
         let cells: Vec<_> = study.outcomes(variant).iter().map(|outcome| outcome.cell).collect();
         // A drill measures life in attacks; a series measures it in fights.
@@ -120,11 +120,11 @@ pub(super) fn findings(study: &Study) -> Vec<String> {
                     .or_else(|| shares(subject, &curves, &dimensions, study.results.trials))
             };
             let sentence = sentence.map(|it| format!("{}, {}: {it}.", study.name(variant), subject.name()));
-            findings.extend(sentence.map(|sentence| (subject.item != "self", sentence)));
+            findings.extend(sentence.map(|sentence| ((subject.item == "self") == has_drill, sentence)));
         }
     }
-    // Characters come before their gear.
-    findings.sort_by_key(|(is_gear, _)| *is_gear);
+    // Characters come before their gear, unless a drill shows that the study is about gear.
+    findings.sort_by_key(|(later, _)| *later);
     let mut findings: Vec<_> = findings.into_iter().map(|(_, sentence)| sentence).collect();
     if findings.len() > MOST_FINDINGS {
         let more = findings.split_off(MOST_FINDINGS).len();

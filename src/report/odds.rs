@@ -73,7 +73,15 @@ impl Odds {
         for (name, series) in &self.series {
             let row = |(value, tail): (&i32, f64)| {
                 let bar = "█".repeat((series.chance(*value) / tallest * bar_width).round() as usize);
-                format!("{:>8} {:>9}  {bar}", percent(series.chance(*value)), percent(tail))
+                format!(
+                    "{:>8} {:>9}  {bar}",
+                    percent(if series.0.len() == 1 {
+                        series.chance(*value).round()
+                    } else {
+                        series.chance(*value)
+                    }),
+                    percent(tail)
+                )
             };
             let rows = values.iter().zip(series.at_least(&values)).map(row);
             let width = (bar_width as usize + 20).max(columns(&clean(name)) as usize);

@@ -45,6 +45,22 @@ fn files_that_extend_one_another_without_end_are_refused() {
 }
 
 #[test]
+fn in_a_long_line_every_foe_is_as_likely_a_target_as_any_other() {
+    let desk = Desk::new();
+    desk.write(
+        "host.toml",
+        "combat = { initiative = 'party-first', max_rounds = 1 }
+         party = [{ name = 'A', count = 250, attack_bonus = 20, attacks = [{ damage = 1 }] }]
+         monsters = [{ name = 'B', count = 100, hp = 1, attacks = [] }, { name = 'C', count = 200, hp = 1, attacks = [] }]",
+    );
+    desk.succeed(&["run", "host.toml", "--fights", "2000", "--no-charts", "--out", "out"]);
+    // Each of 250 attacks kills another of the 300.
+    for row in &rows(&desk.path("out/combatants.csv"))[1..] {
+        assert!((row["death_rate"].parse::<f64>().unwrap() - 250.0 / 300.0).abs() < 0.003, "{row:?}");
+    }
+}
+
+#[test]
 fn five_thousand_a_side_can_fight() {
     let desk = Desk::new();
     desk.write("host.toml", SIDES);
