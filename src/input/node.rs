@@ -151,8 +151,13 @@ impl Node {
 
     pub fn choice<T: Copy>(&self, what: &str, choices: &[(&str, T)]) -> Result<T> {
         let names = || choices.iter().map(|(name, _)| *name);
-        let typed =
-            self.as_text().ok_or_else(|| self.expected(&format!("one of {}", names::quoted(names()))))?;
+        // A choice such as `3.5` looks like a number.
+        let number = matches!(self.value, Value::Int(_) | Value::Float(_)).then(|| self.place.text());
+        let number = number.filter(|number| names().any(|name| name == *number));
+        let typed = self
+            .as_text()
+            .or(number)
+            .ok_or_else(|| self.expected(&format!("one of {}", names::quoted(names()))))?;
         let found = choices.iter().find(|(name, _)| names::fold(name) == names::fold(typed));
         found
             .map(|(_, choice)| *choice)

@@ -42,6 +42,8 @@ impl Combatant {
                         entry.error(format!("`{}` is a bundle, which only [rules] can turn on", entry.key))
                     );
                 }
+                let is_ability = applied.as_ref().is_some_and(|applied| applied.rule.attached);
+                self.switched_off.extend((is_ability && !on).then(|| entry.id.clone()));
                 attached.extend(applied.filter(|_| on).map(|applied| Applied { bearer, ..applied }));
                 refused.extend((bearer == Bearer::Creature).then_some(&entry.id));
             }

@@ -115,9 +115,15 @@ impl Cell {
     /// The procedure's settings and what is left out of it, in short phrases.
     pub fn assumptions(&self) -> Vec<String> {
         let series = self.series.iter().flat_map(Series::assumptions);
-        let lacking = self.combatants().filter(|combatant| !combatant.unsimulated.is_empty());
-        let lacking = lacking
-            .map(|combatant| format!("{} without {}", combatant.name, combatant.unsimulated.join(" or ")));
+        let never_apart = self.combat.missile_rounds == 0 && self.combat.frontage.is_none();
+        let lacking = self.combatants().filter(|combatant| combatant.most() > 0).filter_map(|combatant| {
+            let in_melee = never_apart && combatant.stat("back_rank") == 0;
+            let unused = combatant.attacks.iter().filter(|attack| in_melee && attack.is("distant"));
+            let lacks =
+                combatant.unsimulated.iter().chain(&combatant.switched_off).chain(unused.map(|it| &it.name));
+            let lacks: Vec<&str> = lacks.map(String::as_str).collect();
+            (!lacks.is_empty()).then(|| format!("{} without {}", combatant.name, lacks.join(" or ")))
+        });
         self.combat.assumptions().into_iter().chain(series).chain(lacking).collect()
     }
 

@@ -53,6 +53,8 @@ pub(crate) struct Combatant {
     /// The XP at which it gains its next level, if its class has one.
     pub next_level_at: Option<i32>,
     pub unsimulated: Vec<String>,
+    /// The abilities that its `special` switches off.
+    pub switched_off: Vec<String>,
     /// Tags that it carries and tags that harm it, as typed, to catch a misspelt one.
     pub typed_tags: [Vec<(String, Place)>; 2],
     pub warnings: Vec<Error>,
@@ -132,6 +134,7 @@ impl Combatant {
             counters: gear::counters(table)?,
             treasure: table.read("treasure", |node| Formula::read_unsigned(node, STAT))?,
             next_level_at: None,
+            switched_off: Vec::new(),
             unsimulated: unsimulated
                 .iter()
                 .map(|node| node.text().map(str::to_owned))
@@ -144,14 +147,7 @@ impl Combatant {
         for attack in attacks {
             combatant.typed_tags[0].extend(placed_words(attack.table()?.get("tags"))?);
         }
-        for weapon in table.get("weapon").map_or(&[][..], Node::one_or_many) {
-            if let Some((name, quality, help)) = gear::in_name_only(weapon, rules.library) {
-                let message =
-                    format!("has a {name} that {quality}, since a weapon with `damage` looks nothing up");
-                combatant.warn(&name.place, &message, &help);
-            }
-        }
-        combatant.check_hands(&flat);
+        combatant.warn_of_slips(&flat, rules.library);
         combatant.read_stats(&flat)?;
         combatant.read_advancement(&flat)?;
         combatant.add_implied_tags(&flat, !prepared.spells.is_empty());
@@ -161,6 +157,10 @@ impl Combatant {
 
     pub fn stat(&self, name: &str) -> i32 {
         self.stats.iter().find(|(stat, _)| *stat == name).map_or(0, |(_, value)| *value)
+    }
+
+    pub fn is_summoned(&self) -> bool {
+        self.tags.iter().any(|tag| tag == "summoned")
     }
 
     /// The most members that it can have.
@@ -174,44 +174,6 @@ impl Combatant {
 
     pub(super) fn warn(&mut self, place: &Place, message: &str, help: &str) {
         self.warnings.push(Error::at(place, format!("{} {message}", self.name)).help(help));
-    }
-
-    fn check_hands(&mut self, flat: &Flat) {
-        let two_handed = self.weapons.first().is_some_and(|weapon| weapon.is("two-handed"));
-        if let (true, Some(_), Some(shield)) = (two_handed, &self.shield, flat.table.entry("shield")) {
-            if flat.given.contains(&shield.id) {
-                self.warn(
-                    &shield.place,
-                    "has both a two-handed weapon and a shield",
-                    "both count; write shield = false to drop it",
-                );
-            } else {
-                self.shield = None;
-            }
-        }
-        if ["weapon", "attacks", "special", "spells"].iter().all(|key| flat.table.get(key).is_none()) {
-            self.warn(
-                &self.place.clone(),
-                "has no `weapon` or `attacks`, and never attacks",
-                "write attacks = [] if that is meant",
-            );
-        }
-        let given = |key: &str| flat.given.iter().any(|given| given == key);
-        let inherited = self
-            .attacks
-            .iter()
-            .find(|attack| attack.is("iron") || attack.is("weapon"))
-            .map(|attack| attack.name.clone());
-        if let (Some(weapon), Some(attack), true) =
-            (flat.table.entry("weapon"), inherited, given("weapon") && !given("attacks"))
-        {
-            let help = "write attacks = [] to have the weapon alone, or change the attack, as in attacks.spear.damage";
-            self.warn(&weapon.place, &format!("attacks with its {attack} as well as this weapon"), help);
-        }
-        if let Some(place) = &flat.idle_armor {
-            let help = "a given `ac` or `aac` includes armour, so change that too; this armour only wears";
-            self.warn(place, "keeps its armour class whatever this armour is", help);
-        }
     }
 
     fn add_implied_tags(&mut self, flat: &Flat, has_spells: bool) {

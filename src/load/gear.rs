@@ -91,36 +91,6 @@ pub(super) fn open_up(item: &mut Node) {
     }
 }
 
-/// A weapon written out in full whose name promises what its keys do not give: the name, what it is not, and the cure.
-pub(super) fn in_name_only<'n>(
-    weapon: &'n Node,
-    library: &Library<'_>,
-) -> Option<(&'n Node, String, String)> {
-    let table =
-        weapon.as_table().filter(|table| table.get("damage").is_some() && table.get("kind").is_none())?;
-    let name = table.get("name")?;
-    let (text, tags) = (name.to_string().to_lowercase(), table.words("tags").ok()?);
-    for word in text.split([' ', ',', '(', ')']) {
-        let plus = word.strip_prefix('+').filter(|number| number.parse::<u8>().is_ok());
-        if let (Some(plus), None, false) = (plus, table.get("plus"), tags.iter().any(|tag| tag == "magic")) {
-            return Some((name, "is not magic".to_owned(), format!("give it plus = {plus}")));
-        }
-        let word = if word == "silvered" { "silver" } else { word };
-        if ["silver", "magic"].contains(&word)
-            && !tags.iter().any(|tag| tag == word)
-            && table.get("plus").is_none()
-        {
-            return Some((name, format!("is not {word}"), format!("give it tags = [\"{word}\"]")));
-        }
-    }
-    let shoots = table.get("tags").is_none()
-        && library.has(Shelf::Weapons, &text).unwrap_or(false)
-        && Item::read(name, "weapon", library).is_ok_and(|item| item.is("missile"));
-    shoots.then(|| {
-        (name, "is used in melee".to_owned(), format!("write kind = \"{name}\", or give its `tags`"))
-    })
-}
-
 fn special(table: &Table) -> Table {
     table.get("special").and_then(Node::as_table).cloned().unwrap_or_default()
 }
@@ -148,6 +118,11 @@ impl Attack {
         }
         let count = table.int_or(count_key, 0..=limits::ATTACKS_A_ROUND, 1)?;
         Ok(Self { name: name.to_owned(), damage: formula, count, to_hit: 0, tags, special: Table::default() })
+    }
+
+    /// It can be made from out of melee.
+    pub fn has_range(&self) -> bool {
+        self.is("missile") || self.is("distant")
     }
 
     /// What the bearer of a ruined weapon falls back on.

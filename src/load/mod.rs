@@ -22,6 +22,7 @@ mod scenario;
 mod series;
 mod sheets;
 pub(crate) mod shipped;
+mod slips;
 mod spells;
 mod stats;
 mod study;

@@ -202,7 +202,7 @@ impl Question {
                     places.join(", ")
                 )
             }
-            _ if curve.figures.iter().all(|other| other.value == figure.value) => {
+            (_, None) if curve.figures.iter().all(|other| other.value == figure.value) => {
                 format!(
                     "the {measure} never crosses {goal}: it is {shown} at every value from {low} to {high}"
                 )
