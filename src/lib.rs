@@ -14,6 +14,7 @@
 
 mod annotate;
 mod cli;
+mod command;
 mod estimate;
 mod exact;
 mod fight;

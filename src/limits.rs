@@ -1,4 +1,4 @@
-//! Bounds far above real use. Past one, input is refused before any work is done.
+//! Bounds far above real use. Past one, input is refused, or else the run stops at the rule that passed it.
 
 pub(crate) const FILE_BYTES: u64 = 16 << 20;
 /// Files reached through `extends`.

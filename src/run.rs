@@ -5,6 +5,7 @@ use std::sync::atomic::AtomicBool;
 
 use rayon::prelude::*;
 
+use crate::command::{cell_flags, command};
 use crate::estimate::Results;
 use crate::fight::Fault;
 use crate::input::{Error, Result};
@@ -16,6 +17,7 @@ const DEFAULT_FIGHTS: u64 = 1_000_000;
 
 /// A scenario that has been read, checked and planned.
 pub(crate) struct Prepared {
+    pub documents: Documents,
     pub study: Study,
     pub plans: Plans,
     pub pairs: Vec<Pair>,
@@ -52,7 +54,13 @@ impl Prepared {
     pub fn new(documents: &Documents) -> Result<Self> {
         let study = Study::new(documents)?;
         let plans = plan_study(&study)?;
-        Ok(Self { pairs: pairs(&study), outline: Results::outline(&study, &plans)?, study, plans })
+        Ok(Self {
+            documents: documents.clone(),
+            pairs: pairs(&study),
+            outline: Results::outline(&study, &plans)?,
+            study,
+            plans,
+        })
     }
 
     /// The trials in each cell that the scenario asks for.
@@ -76,7 +84,9 @@ impl Prepared {
 
     pub fn blame(&self, fault: &Fault, cell: usize, trial: u64) -> Error {
         let error = fault.to_error(&self.plans.cells[cell]);
-        error.help(format!("to see it happen, use `hitdice replay` with {}", self.replay_flags(cell, trial)))
+        let mut flags = cell_flags(&self.study, &self.study.cells[cell]);
+        flags.extend(["--fight".to_owned(), (trial + 1).to_string()]);
+        error.help(format!("to see it happen: {}", command("replay", &self.documents, None, &flags)))
     }
 
     pub fn results(&self, tallies: &Tallies) -> Results {
@@ -104,19 +114,5 @@ impl Prepared {
         let mut results = self.outline.clone();
         results.fill_exactly(&self.study, &self.pairs, &means);
         Ok(results)
-    }
-
-    /// The flags that pick out one trial of one cell.
-    fn replay_flags(&self, cell: usize, trial: u64) -> String {
-        let cell = &self.study.cells[cell];
-        let pins =
-            self.study.swept(cell).map(|(path, value)| format!(" --set '{}={}'", path.text, value.to_toml()));
-        format!(
-            "--variant '{}'{} --seed {} --fight {}",
-            self.study.variants[cell.variant],
-            pins.collect::<String>(),
-            self.study.seed,
-            trial + 1
-        )
     }
 }

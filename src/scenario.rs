@@ -43,7 +43,7 @@ impl Scenario {
         on_threads(self.threads, || {
             let prepared = Prepared::new(&self.documents)?;
             let mut results = prepared.run(Control::NONE)?;
-            prepared.annotate(&mut results, &self.documents, &[], true);
+            prepared.annotate(&mut results, &[], true);
             Ok(results)
         })
     }

@@ -45,7 +45,7 @@ pub(super) fn run(arguments: &RunArguments, console: &Console) -> Result<()> {
     console.warn(&prepared.outline.warnings);
     if arguments.exact {
         let mut results = prepared.solve()?;
-        prepared.annotate(&mut results, &documents, &["--exact".to_owned()], !arguments.output.no_charts);
+        prepared.annotate(&mut results, &["--exact".to_owned()], !arguments.output.no_charts);
         return arguments.output.deliver(
             &results,
             None,
@@ -75,6 +75,6 @@ pub(super) fn run(arguments: &RunArguments, console: &Console) -> Result<()> {
     let mut flags: Vec<_> =
         precision.filter(|_| results.planned.is_none()).map_or(Vec::new(), Precision::flags);
     flags.extend(robust.as_ref().map(|_| "--robust".to_owned()));
-    prepared.annotate(&mut results, &documents, &flags, !arguments.output.no_charts);
+    prepared.annotate(&mut results, &flags, !arguments.output.no_charts);
     arguments.output.deliver(&results, robust, folder, console)
 }

@@ -68,6 +68,6 @@ pub(super) fn merge(arguments: &MergeArguments, console: &Console) -> Result<()>
     let folder = output.claim(&documents, &prepared.outline)?;
     let mut results = prepared.results(&whole.tallies);
     console.warn(&results.warnings);
-    prepared.annotate(&mut results, &documents, &[], !output.no_charts);
+    prepared.annotate(&mut results, &[], !output.no_charts);
     output.deliver(&results, None, folder, console)
 }

@@ -149,10 +149,10 @@ impl Solver<'_> {
                 Some(key) => {
                     self.keys.restore(key, round, &mut fight.state);
                     fight.advance();
-                    fight.ledger.settle(plan);
                 }
                 None => fight.set_up(),
             }
+            fight.ledger.settle(plan);
             let taken: i64 =
                 fight.ledger.entries[..plan.first_monsters].iter().map(|score| score.taken).sum();
             let values = (fight.state.next == Next::Over).then(|| self.final_measures());

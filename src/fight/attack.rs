@@ -32,7 +32,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
             return;
         }
         let attack = (attacker, swing, defender);
-        let rest = match W::WATCHING {
+        let rest = match W::WATCHING || attacker == defender {
             true => Rest::Rules(None),
             false => try_quietly::<true>(
                 self.plan,
@@ -93,14 +93,20 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         let mut matchup = self.matchup(attacker, swing, defender);
         let Some(mut rules) = matchup.rules.as_deref() else { return };
         let variables = &mut about(defender, attacker, 0);
-        if !self.run(&rules.aim, variables) {
-            return;
-        }
-        if variables[var::DEFENDER] as usize != defender {
-            defender = variables[var::DEFENDER] as usize;
-            matchup = self.matchup(attacker, swing, defender);
-            let Some(others) = matchup.rules.as_deref().filter(|_| self.is_present(defender)) else { return };
-            rules = others;
+        // The attacker may turn to another foe, whose rules may then put yet another in its place.
+        for is_attacker in [true, false] {
+            variables[var::AIMED_AT] = defender as i32;
+            if !self.run(if is_attacker { &rules.aim } else { &rules.targeted }, variables) {
+                return;
+            }
+            if variables[var::DEFENDER] as usize != defender {
+                defender = variables[var::DEFENDER] as usize;
+                matchup = self.matchup(attacker, swing, defender);
+                let Some(others) = matchup.rules.as_deref().filter(|_| self.is_present(defender)) else {
+                    return;
+                };
+                rules = others;
+            }
         }
         self.note(|| Note::Aims { attacker, defender, with: &rules.name });
         if !self.run(&rules.before, variables) {

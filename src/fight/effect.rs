@@ -2,6 +2,7 @@
 
 use super::eval::{Frame, about};
 use super::ledger::{self, Span};
+use super::strike::Strike;
 use super::{Dice, Fight, Note, Watcher};
 use crate::lang::Roll;
 use crate::lang::ast::Op;
@@ -10,17 +11,6 @@ use crate::load::{Event, Owner};
 use crate::plan::code::{Effect, Report, var};
 use crate::plan::layout::{Column, creature, item, slot, status, world};
 use crate::plan::{Action, Exposure};
-
-/// An extra attack that a rule has asked for.
-#[derive(Clone, Copy)]
-pub(super) struct Strike {
-    attacker: usize,
-    /// 0 to pick one as usual.
-    target: usize,
-    attack: Option<usize>,
-    rule: usize,
-    site: usize,
-}
 
 impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
     /// Says whether anything changed.
@@ -288,40 +278,5 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
             self.fire(Event::Summon, summoner, who, 0);
         }
         number > 0 && lifespan != 0
-    }
-
-    /// Makes the extra attacks that rules have asked for, and ends the turn of an actor who can no longer act.
-    #[inline(always)]
-    pub(super) fn wind_up(&mut self) {
-        if self.stirred {
-            self.make_strikes();
-        }
-    }
-
-    #[inline(never)]
-    fn make_strikes(&mut self) {
-        let mut made = 0;
-        while let Some(Strike { attacker, target, attack, rule, site }) = self.strikes.pop_front() {
-            made += 1;
-            if made > limits::EXTRA_ATTACKS.max(2 * self.plan.creatures() as u32) {
-                self.in_frame(rule, site, attacker, |fight, frame| {
-                    fight.fail(frame, "grants extra attacks without end".to_owned())
-                });
-            }
-            let acting_at_once = self.at_once()
-                && attacker == self.state.turn.actor
-                && self.get(attacker, creature::STATUS) != status::FLED;
-            let swing = attack.map_or(self.routine(attacker), |attack| {
-                self.profile(attacker).rule_swings.get(attack).copied().unwrap_or(0)
-            });
-            if self.fault.is_none() && swing != 0 && (self.can_act(attacker) || acting_at_once) {
-                self.attack(attacker, &self.plan.swings[swing], target);
-            }
-        }
-        self.stirred = false;
-        let actor = self.state.turn.actor;
-        if self.fault.is_some() || !(self.can_act(actor) || self.at_once()) {
-            (self.state.turn.swing, self.state.turn.repeats) = (0, 0);
-        }
     }
 }

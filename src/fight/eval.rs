@@ -264,8 +264,8 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
             value = if let Expr::Within { of, low, span } = test {
                 (self.eval(of, frame).wrapping_sub(*low) as u32 <= *span).into()
             } else if let Expr::Below { left, times, right, plus } = test {
-                let [left, right] =
-                    [left, right].map(|(slot, offset)| i64::from(self.get(record(*slot), *offset)));
+                let [left, right] = [left, right]
+                    .map(|[slot, offset]| i64::from(self.get(record(*slot as usize), *offset as usize)));
                 (left * i64::from(*times) < right + i64::from(*plus)).into()
             } else if let Expr::ByProfile(slot, values) = test {
                 values[self.get(record(*slot), creature::PROFILE) as usize]

@@ -30,20 +30,6 @@ impl Deref for Line {
     }
 }
 
-impl PartialEq for Line {
-    fn eq(&self, other: &Self) -> bool {
-        self[..] == other[..]
-    }
-}
-
-impl Eq for Line {}
-
-impl std::hash::Hash for Line {
-    fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
-        self[..].hash(hasher);
-    }
-}
-
 impl Line {
     pub(super) fn with_room(most: usize) -> Self {
         Self { places: vec![0; most + SHORT + 1].into(), length: 0, gaps: 0 }

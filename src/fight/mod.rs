@@ -11,13 +11,16 @@ mod effect;
 mod eval;
 mod ledger;
 mod line;
+mod morale;
 mod muster;
 mod quiet;
+mod ranks;
 mod round;
 mod script;
 mod selection;
 mod series;
 mod state;
+mod strike;
 #[cfg(test)]
 mod tests;
 mod turn;
@@ -53,7 +56,7 @@ pub(crate) struct Fight<'p, D, W> {
     /// The targets of the action being weighed or taken.
     targets: Vec<usize>,
     /// Extra attacks to make once the present attack or action is over.
-    strikes: std::collections::VecDeque<effect::Strike>,
+    strikes: std::collections::VecDeque<strike::Strike>,
     /// For each creature, the last handler run that tried to affect it, and whether it could.
     reached: Vec<(u64, bool)>,
     handlers_run: u64,

@@ -148,6 +148,7 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
         if !self.plan.plain_rounds {
             self.prepare_fight();
         }
+        self.wind_up();
     }
 
     #[inline(never)]

@@ -1,9 +1,9 @@
 //! A round: initiative, who acts when, and how a fight ends.
 
-use super::state::{Next, Side};
+use super::state::{Next, Turn};
 use super::{Dice, Fight, Note, Watcher};
 use crate::lang::Roll;
-use crate::load::{Event, Initiative, MONSTERS, Owner, PARTY, Retreat};
+use crate::load::{Event, Initiative, MONSTERS, Owner, PARTY};
 use crate::plan::layout::{Column, creature, outcome, side, status, world};
 use crate::plan::symbols::{cause, stream};
 
@@ -15,6 +15,9 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
     pub(super) fn next_phase<const FRILLS: bool>(&mut self) -> bool {
         self.state.queue.clear();
         self.state.cursor = 0;
+        if FRILLS {
+            self.state.turn = Turn::default();
+        }
         let plain = !FRILLS || self.plan.plain_rounds;
         if let Next::Side(side) = self.state.next {
             self.line_up(&[side], Next::RoundEnd, plain);
@@ -96,35 +99,10 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
         for &who in &self.plan.declarers {
             if self.profile(who).declares && Some(self.side(who)) != surprised {
                 self.declare(who);
+                self.wind_up();
             }
         }
         surprised.inspect(|surprised| self.line_up(&[1 - surprised], Next::RoundEnd, false)).is_some()
-    }
-
-    /// Works out who is in melee: the front rank as far as there is room, or the back once the front is gone.
-    pub(super) fn close_ranks(&mut self) {
-        if !self.plan.ranks {
-            return;
-        }
-        let room = if *self.world(world::CLOSING) != 0 {
-            0
-        } else {
-            self.plan.combat.frontage.unwrap_or(i32::MAX) as usize
-        };
-        let cells = &mut self.state.cells;
-        for Side { standing, front, closed, .. } in &mut self.state.sides {
-            if std::mem::replace(closed, true) && !self.plan.ranks_shift {
-                continue;
-            }
-            let is_back = |cells: &[i32], who: usize| cells[who + creature::BACK_RANK] != 0;
-            let front_holds = standing.members().any(|who| !is_back(cells, who));
-            front.clear();
-            for who in standing.members() {
-                let engaged = (front.count() < room) & !(front_holds & is_back(cells, who));
-                cells[who + creature::ENGAGED] = engaged.into();
-                front.push_if(engaged, who as i32);
-            }
-        }
     }
 
     #[inline(always)]
@@ -169,6 +147,7 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
             .waiting
             .sort_unstable_by_key(|(score, who)| (*score, -cells[*who as usize + creature::SIDE], !who));
         self.state.next = Next::Waiting;
+        self.wind_up();
     }
 
     /// Those with the next highest initiative act, all at once if both sides are among them.
@@ -233,47 +212,7 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
         self.wind_up();
         if self.plan.combat.morale {
             self.test_morale();
-        }
-    }
-
-    /// The monsters test at their first loss and again at half. One roll serves them all, each against its own score.
-    fn test_morale(&mut self) {
-        let record = self.plan.layout.side(MONSTERS);
-        let mustered = self.get(record, side::MUSTERED);
-        let lost = mustered - self.state.sides[MONSTERS].own;
-        let due = i32::from(lost > 0) + i32::from(lost * 2 >= mustered);
-        while self.get(record, side::TESTED) < due && self.state.sides.iter().all(|side| side.own > 0) {
-            *self.cell(record, side::TESTED) += 1;
-            let mut roll = None;
-            for who in self.everyone() {
-                let profile = self.profile(who);
-                let morale = self.get(who, creature::MORALE);
-                if self.can_act(who)
-                    && self.side(who) == MONSTERS
-                    && profile.side == MONSTERS
-                    && !profile.summoned
-                    && morale < 12
-                {
-                    let roll = *roll.get_or_insert_with(|| {
-                        let roll = self.dice.roll(stream::MORALE, Roll::plain(2, 6));
-                        self.note(|| Note::Morale { roll });
-                        roll
-                    });
-                    if roll > morale + self.fire(Event::Morale, who, 0, 0) && self.is_present(who) {
-                        self.set_status(who, status::FLED, 0);
-                    }
-                }
-            }
-        }
-    }
-
-    fn would_retreat(&mut self) -> bool {
-        match (&self.plan.combat.retreat, &self.plan.retreat) {
-            (Some(Retreat::Share(share)), _) => {
-                let mustered = self.get(self.plan.layout.side(PARTY), side::MUSTERED);
-                f64::from(mustered - self.state.sides[PARTY].own) + 1e-9 >= share * f64::from(mustered)
-            }
-            (_, when) => when.as_ref().is_some_and(|when| self.ask(when, 0) != 0),
+            self.wind_up();
         }
     }
 

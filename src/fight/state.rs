@@ -1,10 +1,10 @@
-//! All that decides how a fight goes on. It can be copied, compared and hashed.
+//! All that decides how a fight goes on from between two attacks or actions.
 
 use super::line::Line;
 use crate::plan::Plan;
 use crate::plan::layout::{Head, creature};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct State {
     /// Every record, as `plan::layout` describes.
     pub cells: Vec<i32>,
@@ -22,7 +22,7 @@ pub(crate) struct State {
     pub turn: Turn,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default)]
 #[repr(align(64))]
 pub(crate) struct Side {
     /// Those who stand, in file order.

@@ -49,7 +49,7 @@ fn run<W: Watcher>(plan: &Plan, fight: &mut Fight<'_, Random, W>, trial: u64) ->
     format!("{measures:?} {:?} {lives:?}", fight.ledger.entries)
 }
 
-/// A watched trial takes none of the short cuts, and here it starts from a new state each time.
+/// A watched trial has no quiet attacks, and here it starts from a new state each time.
 fn assert_a_batch_is_its_replays(plan: &Plan, trials: u64, name: &str) {
     let mut batch = Fight::new(plan, Random::new(plan, 1), Nobody);
     let mut changes = vec![0; plan.symbols.rules.len()];

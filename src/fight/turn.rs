@@ -3,6 +3,7 @@
 use super::eval::about;
 use super::state::{Next, Turn};
 use super::{Dice, Fight, Note, Watcher};
+use crate::limits::ATTACKS_A_ROUND;
 use crate::load::Event;
 use crate::plan::code::{Selection, var};
 use crate::plan::layout::{creature, status};
@@ -58,6 +59,9 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         let goes_on =
             parting || self.run(&self.profile(actor).programs[Event::Turn as usize], &mut variables);
         self.wind_up();
+        if variables[var::VALUE] > ATTACKS_A_ROUND {
+            self.fail_routines(actor);
+        }
         let able = self.can_act(actor) || (at_once && !could);
         if !(able && set_out) && self.get(actor, creature::STATUS) == status::STANDING {
             self.note(|| Note::Helpless { who: actor });
@@ -65,10 +69,20 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         if goes_on && able && set_out && variables[var::VALUE] > 0 && (parting || self.choose(actor)) {
             let (routine, turn) = (self.routine(actor), &mut self.state.turn);
             (turn.swing, turn.routine) = (routine, routine);
-            turn.repeats = variables[var::VALUE].min(crate::limits::ATTACKS_A_ROUND) - 1;
+            turn.repeats = variables[var::VALUE] - 1;
         }
         *self.cell(actor, creature::CASTING) = 0;
         self.wind_up();
+    }
+
+    #[cold]
+    fn fail_routines(&mut self, actor: usize) {
+        let program = &self.profile(actor).programs[Event::Turn as usize];
+        if let Some(handler) = program.iter().rfind(|handler| handler.reassigned >> var::VALUE & 1 != 0) {
+            self.in_frame(handler.rule, handler.body[0].site, actor, |fight, frame| {
+                fight.fail(frame, format!("asks for more than {ATTACKS_A_ROUND} routines in a turn"))
+            });
+        }
     }
 
     fn action(&self, who: usize, tactic: &Tactic) -> Option<&'p Action> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::cast::{Cast, Part, slot_of};
-use super::code::{Effect, Expr, Handler, Program, Report, Statement, Step, var, walk_steps};
+use super::code::{Effect, Expr, Handler, Program, Report, Statement, Step, var, walk_exprs, walk_steps};
 use super::fold::{Blow, Facts, Folder, Known};
 use super::layout::{Column, Layout, creature, item, slot};
 use super::symbols::{Holds, Symbols, Tested, intern};
@@ -55,8 +55,7 @@ impl Blanks {
             fill(record, Owner::Creature, symbols, &who.counters, stat);
             record[creature::PROFILE] = profile;
             record[creature::SIDE] = part.side as i32 + 1;
-            let summoned = who.tags.iter().any(|tag| tag == "summoned");
-            record[creature::HOME] = if summoned { 0 } else { record[creature::SIDE] };
+            record[creature::HOME] = if who.is_summoned() { 0 } else { record[creature::SIDE] };
             record[creature::ENGAGED] = 1;
             record[creature::LIFESPAN] = -1;
             record[creature::WEAPON] =
@@ -125,7 +124,7 @@ impl Blanks {
                 .copied()
                 .chain(rolled.filter_map(|(name, _)| symbols.find_stat(name)).map(Column::creature))
                 .collect();
-            let mut creation = Creation::default();
+            let (mut creation, mut awaited) = (Creation::default(), BTreeSet::new());
             for (handler, bearer, _) in cast.handlers(&[(Event::Create, profile)], None) {
                 let mut known = [Known::Nothing; var::COUNT];
                 known[var::DEFENDER] = Known::Like(profile * self.layout.stride);
@@ -136,6 +135,7 @@ impl Blanks {
                     own_slot: slot_of(bearer),
                     known,
                     left: Vec::new(),
+                    awaited: &mut awaited,
                     changed: false,
                 };
                 making.block(&handler.body);
@@ -205,6 +205,8 @@ struct Making<'a> {
     own_slot: usize,
     known: [Known; var::COUNT],
     left: Vec<Statement>,
+    /// The columns that are read by what is left of this profile's creation, which must not see a later change.
+    awaited: &'a mut BTreeSet<Column>,
     changed: bool,
 }
 
@@ -233,6 +235,10 @@ impl Making<'_> {
                 self.block(&inner);
                 continue;
             }
+            // What a block stores cannot be known while it is folded, since it is not run here.
+            if let Step::If(..) | Step::Each(..) = statement.step {
+                self.note_changes(std::slice::from_ref(statement));
+            }
             let mut folded = Vec::new();
             self.fold(|folder| folder.statement(statement, &mut folded));
             if !matches!(&folded[..], [only] if self.store(&only.step)) {
@@ -244,16 +250,15 @@ impl Making<'_> {
     /// Carries out a statement, if it stores a known number in the blank.
     fn store(&mut self, step: &Step) -> bool {
         let Step::Store { at, column, op, value: Expr::Const(value), report } = step else { return false };
-        let Some(at) = self.fold(|folder| folder.like(at)).filter(|_| !self.blanks.varying.contains(column))
-        else {
-            return false;
-        };
+        let at = self.fold(|folder| folder.like(at));
+        let is_open = |column| self.blanks.varying.contains(&column) || self.awaited.contains(&column);
+        // While the armour class waits on dice, so must whatever moves it.
+        let waits = is_open(*column)
+            || (*column == Column::item(item::BONUS) && is_open(Column::creature(creature::AAC)));
+        let Some(at) = at.filter(|_| !waits) else { return false };
         let (layout, cells) = (self.blanks.layout, &mut self.blanks.cells);
         let old = cells[at + column.index];
-        // While the armour class waits on dice, so must whatever moves it.
-        let waits = *column == Column::item(item::BONUS)
-            && self.blanks.varying.contains(&Column::creature(creature::AAC));
-        let Some(new) = op.map_or(Some(*value), |op| op.apply(old, *value)).filter(|_| !waits) else {
+        let Some(new) = op.map_or(Some(*value), |op| op.apply(old, *value)) else {
             return false;
         };
         match column.owner {
@@ -264,14 +269,23 @@ impl Making<'_> {
         true
     }
 
-    fn leave(&mut self, statements: Vec<Statement>) {
+    fn note_changes(&mut self, statements: &[Statement]) {
         let mut ruins = false;
-        walk_steps(&statements, &mut |step| match step {
+        walk_steps(statements, &mut |step| match step {
             Step::Store { column, .. } => drop(self.blanks.varying.insert(*column)),
             Step::Effect(Effect::Ruin, ..) => ruins = true,
             _ => {}
         });
         self.blanks.spread(ruins);
+    }
+
+    fn leave(&mut self, statements: Vec<Statement>) {
+        self.note_changes(&statements);
+        walk_exprs(&statements, &mut |expr| {
+            if let Expr::Field(_, column) = expr {
+                self.awaited.insert(*column);
+            }
+        });
         self.left.extend(statements);
     }
 }

@@ -19,6 +19,8 @@ pub(crate) mod var {
     /// The damage, or whatever one number the event lets a rule change.
     pub const VALUE: usize = 5;
     pub const SECOND_VALUE: usize = 6;
+    /// `self` in `on_targeted`, which stays who it is when the defender is changed.
+    pub const AIMED_AT: usize = SECOND_VALUE;
     /// A bit for each tag that a rule has added to the attack.
     pub const TAGS: usize = 7;
     /// Programs can change the variables before this one.
@@ -47,9 +49,9 @@ pub(crate) enum Expr {
     },
     /// Whether one such cell, so many times over, is less than another and a number.
     Below {
-        left: (usize, usize),
+        left: [u32; 2],
         times: i32,
-        right: (usize, usize),
+        right: [u32; 2],
         plus: i32,
     },
     /// The record so far past the one in a variable.

@@ -132,7 +132,7 @@ impl<'a> Draft<'a> {
             (self.repertoire.actions(cast, index, facts), self.repertoire.tactics(index, facts));
         let profile = Profile {
             side: part.side,
-            summoned: part.who.tags.iter().any(|tag| tag == "summoned"),
+            summoned: part.who.is_summoned(),
             caster: part.who.tags.iter().any(|tag| tag == "caster"),
             has_gear: part.gear().next().is_some(),
             gear,

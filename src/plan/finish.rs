@@ -34,6 +34,11 @@ impl Plan {
         self.frills = self.has_frills();
     }
 
+    /// Has the lives of items counted, which takes the frills.
+    pub(super) fn follow_gear(&mut self) {
+        (self.follows_gear, self.frills) = (true, true);
+    }
+
     /// The profiles that an entry's members can come to have.
     fn career(&self, entry: &Entry) -> impl Iterator<Item = &Profile> {
         let next = |profile: &&Profile| profile.next_level.map(|(_, next)| &self.profiles[next]);
@@ -92,6 +97,7 @@ impl Plan {
             && combat.retreat.is_none()
             && combat.initiative != Initiative::Individual
             && self.symbols.conditions.is_empty()
+            && !self.symbols.sets_lifespan
             && !self
                 .profiles
                 .iter()

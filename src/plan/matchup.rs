@@ -115,7 +115,7 @@ impl<'a> Tables<'a> {
             return [close, 0];
         }
         let mut rows = self.weapon_rows(profile, &missiles, false);
-        rows.extend(natural(self, &|attack| attack.is("missile") || attack.is("distant")));
+        rows.extend(natural(self, &|attack| attack.has_range()));
         [close, self.chain(profile, &rows)]
     }
 
@@ -176,7 +176,7 @@ impl<'a> Tables<'a> {
                 }
             }
         }
-        (row, choices.iter().all(|arm| arm.attack.is("missile") || arm.attack.is("distant")))
+        (row, choices.iter().all(|arm| arm.attack.has_range()))
     }
 
     fn can_meet(&self, profile: usize, foe: usize) -> bool {
@@ -211,7 +211,7 @@ impl<'a> Tables<'a> {
         let damage = Folder::new(facts, &no_blow).expr(&arm.damage);
         let blow = Blow {
             tags: &attack.tags,
-            missile: Some(attack.is("missile") || attack.is("distant")),
+            missile: Some(attack.has_range()),
             slot,
             dice: Some(damage.clone()),
             max_damage: attack.damage.usual_max,
@@ -239,7 +239,12 @@ impl<'a> Tables<'a> {
             dice: attack.damage.text.clone(),
             to_hit: attack.to_hit,
             formula: simple.is_none().then_some(damage),
-            aim: program(Some(Event::Target), Event::Targeted),
+            aim: self.cast.program(&[(Event::Target, profile)], Some(arm.using), folder.clone()),
+            targeted: self.cast.program(
+                &[(Event::Targeted, foe)],
+                Some(arm.using),
+                folder.clone().knowing(var::AIMED_AT, like(foe)),
+            ),
             before: program(Some(Event::Attack), Event::Defend),
             rolled: program(Some(Event::AttackRoll), Event::DefendRoll),
             damage: program(Some(Event::DamageDealt), Event::Damage),

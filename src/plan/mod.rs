@@ -246,6 +246,7 @@ pub(crate) struct AttackRules {
     /// The damage, if it is more than one throw and a number.
     pub formula: Option<Expr>,
     pub aim: Program,
+    pub targeted: Program,
     pub before: Program,
     pub rolled: Program,
     pub damage: Program,
@@ -263,6 +264,36 @@ pub(crate) struct Exposure {
     pub wounded: Program,
     /// How far the save against it lies from the `save` stat.
     pub save_shift: i32,
+}
+
+impl AttackRules {
+    pub fn programs(&self) -> [&Program; 8] {
+        [
+            &self.aim,
+            &self.targeted,
+            &self.before,
+            &self.rolled,
+            &self.damage,
+            &self.wounded,
+            &self.hit,
+            &self.end,
+        ]
+    }
+
+    fn programs_mut(&mut self) -> [&mut Program; 8] {
+        let Self { aim, targeted, before, rolled, damage, wounded, hit, end, .. } = self;
+        [aim, targeted, before, rolled, damage, wounded, hit, end]
+    }
+}
+
+impl Exposure {
+    pub fn programs(&self) -> [&Program; 4] {
+        [&self.affected, &self.save, &self.damage, &self.wounded]
+    }
+
+    fn programs_mut(&mut self) -> [&mut Program; 4] {
+        [&mut self.affected, &mut self.save, &mut self.damage, &mut self.wounded]
+    }
 }
 
 impl Matchup {

@@ -48,9 +48,12 @@ impl QuietRolls {
         let reads_roll = reads(&[var::ROLL]);
         matchup.telling_rolls = if reads(&[var::ROLL, var::TOTAL, var::MARGIN]) { !0 } else { 0 };
         let mut before = calm.clone();
-        let (true, Some(changed), Known::Value(to_hit)) =
-            (idle(&rules.aim, calm), before.settle(&rules.before), before.known[var::TO_HIT])
-        else {
+        let (true, Some(changed), Known::Value(to_hit)) = (
+            idle(&rules.aim, calm)
+                && idle(&rules.targeted, &calm.clone().knowing(var::AIMED_AT, calm.known[var::DEFENDER])),
+            before.settle(&rules.before),
+            before.known[var::TO_HIT],
+        ) else {
             return;
         };
         matchup.always = false;

@@ -73,8 +73,9 @@ pub(crate) fn plan_study(study: &Study) -> Result<Plans> {
         tested.extend(words);
         rates = kinds;
     }
-    let ruins = cells.iter().any(|plan| plan.symbols.ruins);
-    cells.iter_mut().for_each(|plan| (plan.follows_gear, plan.frills) = (ruins, plan.frills || ruins));
+    if cells.iter().any(|plan| plan.symbols.ruins) {
+        cells.iter_mut().for_each(Plan::follow_gear);
+    }
     let metrics = study.metrics.iter().map(|(entry, _)| entry.key.clone()).zip(rates).collect();
     Ok(Plans { cells, metrics, warnings: planner.warnings(&tested)? })
 }

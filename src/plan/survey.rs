@@ -3,6 +3,7 @@
 use super::code::{Effect, Expr, Program, Question, Step, walk_exprs, walk_steps};
 use super::layout::{Column, creature, world};
 use super::{AttackRules, Exposure, Plan};
+use crate::load::Targeting;
 
 /// What an exact solution must keep apart.
 #[derive(Default)]
@@ -16,7 +17,8 @@ pub(crate) struct Survey {
 impl Survey {
     /// For a single fight.
     pub fn of(plan: &Plan) -> Self {
-        let mut survey = Self::default();
+        let minds_hp = plan.swings.iter().any(|swing| swing.targeting == Targeting::Weakest);
+        let mut survey = Self { minds_hp, ..Self::default() };
         for handler in
             programs(plan).flatten().chain(actions(plan).filter_map(|action| action.effect.as_ref()))
         {
@@ -46,7 +48,7 @@ impl Survey {
             Expr::Field(_, column) => *column == Column::creature(index),
             // An item's cell may pass for a creature's here, which only keeps more states apart.
             Expr::Cell(_, offset) => *offset == index,
-            Expr::Below { left, right, .. } => left.1 == index || right.1 == index,
+            Expr::Below { left, right, .. } => [left[1], right[1]].contains(&(index as u32)),
             _ => false,
         };
         self.reads_round |= *expr == Expr::World(world::ROUND);
@@ -68,13 +70,8 @@ fn actions(plan: &Plan) -> impl Iterator<Item = &super::Action> {
 
 fn programs(plan: &Plan) -> impl Iterator<Item = &Program> {
     let attacks = plan.matchups.iter().filter_map(|matchup| matchup.rules.as_deref());
-    let attacks =
-        attacks.flat_map(|AttackRules { aim, before, rolled, damage, wounded, hit, end, .. }| {
-            [aim, before, rolled, damage, wounded, hit, end]
-        });
-    let exposures = plan.exposures.iter().flatten();
-    let exposures = exposures
-        .flat_map(|Exposure { affected, save, damage, wounded, .. }| [affected, save, damage, wounded]);
+    let attacks = attacks.flat_map(AttackRules::programs);
+    let exposures = plan.exposures.iter().flatten().flat_map(Exposure::programs);
     let own = plan.profiles.iter().flat_map(|profile| &profile.programs);
     let expiries = plan.symbols.conditions.iter().map(|condition| &condition.on_expire);
     attacks.chain(exposures).chain(own).chain(expiries).chain(actions(plan).map(|action| &action.before))

@@ -31,6 +31,7 @@ pub(crate) struct Symbols {
     pub ruins: bool,
     /// Some rule grants extra attacks.
     pub strikes: bool,
+    pub sets_lifespan: bool,
     /// Someone may come to attack their own side.
     pub crosses_sides: bool,
 }

@@ -46,15 +46,11 @@ impl<'a> Tightener<'a> {
     }
 
     pub fn attack(&mut self, rules: &mut AttackRules) {
-        let AttackRules { aim, before, rolled, damage, wounded, hit, end, .. } = rules;
-        [aim, before, rolled, damage, wounded, hit, end]
-            .into_iter()
-            .flatten()
-            .for_each(|it| self.handler(it));
+        rules.programs_mut().into_iter().flatten().for_each(|handler| self.handler(handler));
     }
 
-    pub fn exposure(&mut self, Exposure { affected, save, damage, wounded, .. }: &mut Exposure) {
-        [affected, save, damage, wounded].into_iter().flatten().for_each(|handler| self.handler(handler));
+    pub fn exposure(&mut self, exposure: &mut Exposure) {
+        exposure.programs_mut().into_iter().flatten().for_each(|handler| self.handler(handler));
     }
 
     fn handler(&mut self, handler: &mut Handler) {
@@ -186,7 +182,12 @@ impl<'a> Tightener<'a> {
                 (left, Op::Less | Op::AtMost, Expr::Cell(slot, offset))
                     if let Some((left, times)) = multiple(&left) =>
                 {
-                    Expr::Below { left, times, right: (slot, offset), plus: (op == Op::AtMost).into() }
+                    Expr::Below {
+                        left,
+                        times,
+                        right: [slot as u32, offset as u32],
+                        plus: (op == Op::AtMost).into(),
+                    }
                 }
                 (left, _, right) => Expr::binary(op, left, right),
             },
@@ -221,11 +222,11 @@ fn offset_from(expr: &Expr) -> Option<(usize, usize)> {
 }
 
 /// An expression as a cell and a number that it is multiplied by.
-fn multiple(expr: &Expr) -> Option<((usize, usize), i32)> {
+fn multiple(expr: &Expr) -> Option<([u32; 2], i32)> {
     match expr {
-        Expr::Cell(slot, offset) => Some(((*slot, *offset), 1)),
+        Expr::Cell(slot, offset) => Some(([*slot as u32, *offset as u32], 1)),
         Expr::Binary(Op::Multiply, cell, times) => match (&**cell, &**times) {
-            (Expr::Cell(slot, offset), Expr::Const(times)) => Some(((*slot, *offset), *times)),
+            (Expr::Cell(slot, offset), Expr::Const(times)) => Some(([*slot as u32, *offset as u32], *times)),
             _ => None,
         },
         _ => None,
@@ -250,7 +251,13 @@ fn without_targets(when: &Expr, eligible: &Selection) -> Option<Expr> {
     let (mut when, mut needs_them) = (when.clone(), eligible.group == Group::Targets);
     rewrite(&mut when, eligible);
     when.walk(&mut |expr| {
-        needs_them |= matches!(expr, Expr::Count(it) | Expr::First(it) | Expr::Total(it, _) if it.group == Group::Targets)
+        needs_them |= match expr {
+            Expr::Count(it) | Expr::First(it) | Expr::Total(it, _) => it.group == Group::Targets,
+            // These can fail, and may count on there being a target.
+            Expr::Binary(Op::Divide | Op::Remainder, _, divisor) => !matches!(**divisor, Expr::Const(1..)),
+            Expr::Switch(..) => true,
+            _ => false,
+        }
     });
     (when.is_pure() && !needs_them).then_some(when)
 }

@@ -297,7 +297,7 @@ impl<'p> Narrator<'p> {
             ),
             (var::CANCELLED, Some(Event::Target | Event::Targeted)) => format!(
                 "An attack {} {me} is not made",
-                if handler.me == var::DEFENDER { "on" } else { "by" }
+                if handler.me == var::ATTACKER { "by" } else { "on" }
             ),
             (var::CANCELLED, _) => "The attack is not made".to_owned(),
             (var::DEFENDER, _) => format!(

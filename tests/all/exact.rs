@@ -7,7 +7,8 @@ use proptest::test_runner::{Config, RngSeed};
 
 use crate::support::{Desk, rows};
 
-const RULES: [&str; 11] = [
+const RULES: [&str; 12] = [
+    "quick = true",
     "natural-20-hits = true",
     "natural-1-misses = true",
     "critical-double = true",
@@ -32,6 +33,14 @@ const DEFINED: &str = r#"
     [define.mending]
     about = "A monster may regain a hit point each round."
     on_round_end = "if self is monster and d4 == 1 { heal(self, 1) }"
+    [define.quick]
+    about = "A blow before the first round, and one with each initiative."
+    on_fight_start = "if self is party { strike(self) }"
+    on_initiative = "if self is monster and round == 2 { strike(self) }"
+    [define.idle]
+    about = "A condition that does nothing."
+    on_fight_start = "apply(self, marked)"
+    conditions.marked = {}
     [define.tiring]
     about = "Blows weaken from the third round."
     on_damage_dealt = "if round > 2 { damage -= 1 }"
@@ -69,6 +78,16 @@ proptest! {
     #![proptest_config(Config { cases: 60, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
     #[test]
+    fn a_rule_that_changes_nothing_changes_no_fight(text in scenario()) {
+        let variants = "[[variant]]\nname = 'plain'\n[[variant]]\nname = 'idle'\nrules.idle = true";
+        let scenario = Scenario::from_toml("random", &(text + variants)).unwrap().threads(1);
+        let results = scenario.set("party.A.count", 3).unwrap().set("fights", 300).unwrap().run().unwrap();
+        for metric in ["win_rate", "mean_deaths", "mean_rounds", "mean_damage_taken"] {
+            prop_assert_eq!(results.cells().nth(1).unwrap().difference(metric).unwrap().value, 0.0);
+        }
+    }
+
+    #[test]
     fn sampling_and_solving_agree_on_small_random_fights(text in scenario()) {
         let scenario = Scenario::from_toml("random", &text).unwrap().threads(1);
         let (sampled, solved) = (scenario.run().unwrap(), scenario.run_exact().unwrap());
@@ -101,6 +120,23 @@ fn exact_figures_are_written_with_no_interval() {
     ] {
         assert!(columns.iter().all(|column| (row[*column].parse::<f64>().unwrap() - exact).abs() < 1e-6));
     }
+}
+
+#[test]
+fn solving_tells_apart_those_who_fight_on_below_zero_when_the_weakest_is_sought() {
+    let text = "
+        combat = { initiative = 'party-first', targeting = 'weakest', max_rounds = 1 }
+        party = [{ name = 'A', attack_bonus = 20, attacks = [{ damage = 1 }] }]
+        monsters = [{ name = 'X', hp = 1, attacks = [] }, { name = 'Y', hp = 1, attacks = [] }]
+        rules.tough = true
+        [define.tough]
+        on_fight_start = 'if self is monster { hurt(self, if self is y { 5 } else { 2 }) }'
+        on_zero_hp = 'cancel()'
+        on_struck = 'if self is y { kill(self) }'";
+    let results = Scenario::from_toml("tough", text).unwrap().run_exact().unwrap();
+    assert!(
+        (results.cells().next().unwrap().estimate("mean_monsters_slain").unwrap().value - 1.0).abs() < 1e-9
+    );
 }
 
 #[test]

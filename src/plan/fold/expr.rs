@@ -72,7 +72,7 @@ impl Folder<'_> {
                 (left, Op::Equal | Op::Unequal, Expr::Const(0))
                     if matches!(left, Expr::Var(_)) && self.like(&left).is_some() =>
                 {
-                    Expr::Const((*op == Op::Unequal).into())
+                    Expr::Const(((*op == Op::Unequal) != self.is_nothing(&left)).into())
                 }
                 (left, _, right) => {
                     let folded = Expr::binary(*op, left, right);

@@ -89,10 +89,10 @@ impl<'a, 'c> Lowerer<'a, 'c> {
 
     fn for_rule(context: &'a mut Context<'c>, applied: &'a Applied, event: Option<Event>) -> Self {
         let rule = context.symbols.rule(&applied.rule.name, &applied.rule.cause);
-        let me = if event.is_some_and(|event| event.role() == Role::Attacker) {
-            var::ATTACKER
-        } else {
-            var::DEFENDER
+        let me = match event {
+            Some(Event::Targeted) => var::AIMED_AT,
+            Some(event) if event.role() == Role::Attacker => var::ATTACKER,
+            _ => var::DEFENDER,
         };
         let variables = event.map(vocabulary::variables).unwrap_or_default();
         Self { applied: Some(applied), event, variables, ..Self::plain(context, rule) }.with_self(me)
@@ -131,6 +131,8 @@ impl<'a, 'c> Lowerer<'a, 'c> {
 
     /// A test of `it`, which is in the first of a program's own variables.
     pub fn filter(&mut self, expr: &ast::Expr) -> Result<Question> {
+        // It is what decides the targets, so it cannot read them.
+        self.has_targets = false;
         self.scoped(|this| {
             this.declare("it", Type::Creature, false, &expr.span)?;
             this.truth_question(expr)

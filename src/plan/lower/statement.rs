@@ -5,6 +5,7 @@ use crate::input::{Result, names};
 use crate::lang::ast::{self, Form, Op};
 use crate::load::Event;
 use crate::plan::code::{Expr, Report, Statement, Step, var};
+use crate::plan::layout::{Column, creature};
 use crate::plan::vocabulary::{self, Type};
 
 impl Lowerer<'_, '_> {
@@ -77,6 +78,7 @@ impl Lowerer<'_, '_> {
             }
             _ => return Err(fixed()),
         };
+        self.symbols().sets_lifespan |= column == Column::creature(creature::LIFESPAN);
         if self.event != Some(Event::Create) {
             self.symbols().stored.insert(column);
         }
