@@ -45,8 +45,9 @@ pub(super) fn dice(arguments: &DiceArguments, console: &Console) -> Result<()> {
         name.to_lowercase().ends_with(".toml")
             || shipped::studies().any(|(study, _)| study == names::fold(name))
     };
+    let of_scenario = matches!(&arguments.expressions[..], [only] if is_scenario(only));
     let mut odds = match &arguments.expressions[..] {
-        [scenario] if is_scenario(scenario) => attack(Path::new(scenario), arguments, console)?,
+        [scenario] if of_scenario => attack(Path::new(scenario), arguments, console)?,
         _ if arguments.hits
             || !arguments.set.is_empty()
             || arguments.attacker.is_some()
@@ -77,7 +78,7 @@ pub(super) fn dice(arguments: &DiceArguments, console: &Console) -> Result<()> {
         odds.quantity = "rolls".to_owned();
         odds.notes.push(format!("The rolls that it takes to add up to {text}."));
     }
-    console.print(&odds.text(arguments.expressions.iter().any(|it| is_scenario(it))))?;
+    console.print(&odds.text(of_scenario))?;
     arguments.out.iter().try_for_each(|folder| {
         odds.files().and_then(|files| report::save(folder, &files)).map_err(Error::failure)
     })
@@ -106,15 +107,13 @@ fn attack(scenario: &Path, arguments: &DiceArguments, console: &Console) -> Resu
         chances.push(format!("{:.2}% in {variant}{blow}", attack.hits * 100.0));
         series.push((variant.clone(), attack.damage));
     }
-    let point: Vec<_> =
-        study.swept(&study.cells[0]).map(|(path, value)| format!("{} = {value}", path.text)).collect();
     let notes = [
         Some(format!("It hits {}.", chances.join("; "))),
         Some(
             "The fight has just begun, and rolled hit points and abilities take their middle values."
                 .to_owned(),
         ),
-        (!point.is_empty()).then(|| format!("The sweep is at {}.", point.join(", "))),
+        study.point_name(&study.cells[0]).map(|point| format!("The sweep is at {point}.")),
     ];
     Ok(Odds {
         title: format!(

@@ -174,11 +174,10 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
                 }
                 let at_a_distance = ranks && me[creature::ENGAGED] == 0;
                 let first = me[creature::PLAIN_SWING + usize::from(at_a_distance)] as u32 as usize;
-                let hindered =
-                    FRILLS && (me[creature::CONDITIONS] != 0 || me[creature::STATUS] != status::STANDING);
+                let stands = me[creature::STATUS] == status::STANDING;
                 let at_once = || cells[plan.layout.world + world::SIMULTANEOUS] != 0;
                 let Some(mut swing) = swings.get(first) else { break 'turns None };
-                if hindered && (me[creature::CONDITIONS] != 0 || !at_once()) {
+                if FRILLS && (me[creature::CONDITIONS] != 0 || !(stands || at_once())) {
                     cold_path();
                     break 'turns None;
                 }

@@ -133,10 +133,15 @@ impl Study {
 
     /// A cell as a person would name it: `HD as DR at party.*.hd = 3`.
     pub fn cell_name(&self, cell: &Cell) -> String {
+        let variant = &self.variants[cell.variant];
+        self.point_name(cell).map_or(variant.clone(), |point| format!("{variant} at {point}"))
+    }
+
+    /// Its sweep point alone, if there is a sweep.
+    pub fn point_name(&self, cell: &Cell) -> Option<String> {
         let point: Vec<String> =
             self.swept(cell).map(|(path, value)| format!("{} = {value}", path.text)).collect();
-        let variant = &self.variants[cell.variant];
-        if point.is_empty() { variant.clone() } else { format!("{variant} at {}", point.join(", ")) }
+        (!point.is_empty()).then(|| point.join(", "))
     }
 }
 

@@ -10,8 +10,9 @@ impl Plan {
         self.start = vec![0; layout.side(2)];
         for (position, entry) in self.entries.iter().enumerate() {
             for index in entry.members.clone() {
+                let blank = self.blank(entry.profile);
                 let record = &mut self.start[layout.creature(index)..][..layout.stride];
-                record.copy_from_slice(&self.blanks[entry.profile * layout.stride..][..layout.stride]);
+                record.copy_from_slice(&self.blanks[blank..][..layout.stride]);
                 record[creature::INDEX] = index as i32 + 1;
                 record[creature::ENTRY] = position as i32;
             }
