@@ -235,8 +235,8 @@ fn every_shape_of_results_gives_sound_files() {
     for (name, results) in gallery() {
         for file in files(&results).unwrap() {
             if file.name.ends_with(".png") {
-                let mut reader = png::Decoder::new(file.bytes.as_slice()).read_info().unwrap();
-                reader.next_frame(&mut vec![0; reader.output_buffer_size()]).unwrap();
+                let mut reader = png::Decoder::new(std::io::Cursor::new(file.bytes)).read_info().unwrap();
+                reader.next_frame(&mut vec![0; reader.output_buffer_size().unwrap()]).unwrap();
             } else if file.name.ends_with(".svg") {
                 let svg = String::from_utf8(file.bytes).unwrap();
                 assert!(svg.starts_with("<svg width=\"900\"") && svg.ends_with("</svg>\n"), "{name}");

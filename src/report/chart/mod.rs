@@ -81,17 +81,18 @@ pub(super) fn odds_files(odds: &super::Odds) -> Result<Vec<OutputFile>, String> 
 fn pictures(charts: &[Chart]) -> Result<Vec<OutputFile>, String> {
     let draw = |Chart { name, canvas }: &Chart| {
         let failed = |error| format!("cannot draw {name}: {error}");
-        let svg = canvas.svg().map_err(failed)?;
         // A browser makes its own PNGs.
         let files = [
-            ("svg", svg.clone()),
+            ("svg", canvas.svg().map_err(failed)?),
             #[cfg(feature = "cli")]
-            ("png", super::draw::png(&svg).map_err(failed)?),
+            ("png", canvas.png().map_err(failed)?),
         ];
         Ok(files.map(|(ending, bytes)| OutputFile { name: format!("{name}.{ending}"), bytes }))
     };
     Ok(crate::parallel::map(0..charts.len(), |index| draw(&charts[index]))
         .into_iter()
         .collect::<Result<Vec<_>, String>>()?
-        .concat())
+        .into_iter()
+        .flatten()
+        .collect())
 }

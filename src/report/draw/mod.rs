@@ -1,12 +1,12 @@
-//! A picture as a list of shapes, laid out once and then drawn by plotters as SVG, from which comes the PNG.
+//! A picture as a list of shapes, laid out once and then drawn as SVG and as PNG.
 
 #[cfg(feature = "cli")]
 mod bitmap;
 mod font;
+#[cfg(feature = "cli")]
+mod letters;
 mod svg;
 
-#[cfg(feature = "cli")]
-pub(super) use bitmap::png;
 pub(super) use font::Font;
 use plotters::style::{Color, RGBAColor, RGBColor};
 
@@ -114,7 +114,7 @@ impl Canvas {
     }
 }
 
-#[cfg(test)]
+#[cfg(any(feature = "cli", test))]
 impl Align {
     /// How much of the text comes before its anchor.
     fn share(self) -> f64 {

@@ -54,7 +54,11 @@ impl fmt::Display for SavedFiles {
 /// Carriage returns are left out, since git adds them when it checks text out on Windows.
 fn checksum(bytes: &[u8]) -> u32 {
     let mut hasher = crc32fast::Hasher::new();
-    bytes.split(|byte| *byte == b'\r').for_each(|part| hasher.update(part));
+    let mut start = 0;
+    for end in memchr::memchr_iter(b'\r', bytes).chain([bytes.len()]) {
+        hasher.update(&bytes[start..end]);
+        start = end + 1;
+    }
     hasher.finalize()
 }
 
