@@ -2,6 +2,15 @@
 
 /// The form in which keys, rule names and tags are compared: `Long_Sword` and `long sword` are `long-sword`.
 pub(crate) fn fold(name: &str) -> String {
+    // Most are plain keys, and every look-up in a table comes here.
+    let is_plain = |word: &[u8]| {
+        !word.is_empty()
+            && word != b"armour"
+            && word.iter().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit())
+    };
+    if name.as_bytes().split(|c| matches!(c, b'-' | b'_')).all(is_plain) {
+        return name.replace('_', "-");
+    }
     // An East Asian keyboard types ｏｒｃ.
     let narrow = |c: char| match c {
         '！'..='～' => char::from_u32(u32::from(c) - 0xfee0).unwrap_or(c),
@@ -35,8 +44,19 @@ pub(crate) fn spellings(name: &str) -> [String; 2] {
 pub(crate) fn spelled<'a>(typed: &str, mut names: impl Iterator<Item = &'a str> + Clone) -> Option<usize> {
     names.clone().position(|name| name.eq_ignore_ascii_case(typed)).or_else(|| {
         let (wanted, squeezed) = (words(typed), fold(typed).replace('-', ""));
-        names.position(|name| words(name) == wanted || fold(name).replace('-', "") == squeezed)
+        let sum = letter_sum(typed);
+        names.position(|name| {
+            sum.zip(letter_sum(name)).is_none_or(|(typed, own)| typed == own)
+                && (words(name) == wanted || fold(name).replace('-', "") == squeezed)
+        })
     })
+}
+
+/// Equal for two spellings of an ASCII name, so it rules out most others cheaply. It leaves out the `u` of `armour`.
+fn letter_sum(name: &str) -> Option<u64> {
+    let letters =
+        name.bytes().map(|c| c.to_ascii_lowercase()).filter(|c| c.is_ascii_alphanumeric() && *c != b'u');
+    name.is_ascii().then(|| letters.map(u64::from).sum())
 }
 
 /// The positions of the names that `typed` may stand for: the one that it spells, or else all that
@@ -91,6 +111,9 @@ mod tests {
             assert_eq!(candidates(typed, RATS.into_iter()), [0]);
         }
         assert_eq!(candidates("were rat", RATS.into_iter()), [2]);
+        for typed in ["Armour, Living", "ａｒｍｏｒ_living"] {
+            assert_eq!(spelled(typed, ["living arm", "Living Armor"].into_iter()), Some(1));
+        }
     }
 
     #[test]

@@ -135,8 +135,8 @@ impl Node {
     }
 
     pub fn wide_int(&self, range: RangeInclusive<i64>) -> Result<i64> {
-        let what = format!("a whole number from {} to {}", range.start(), range.end());
-        self.as_int().filter(|number| range.contains(number)).ok_or_else(|| self.expected(&what))
+        let what = || format!("a whole number from {} to {}", range.start(), range.end());
+        self.as_int().filter(|number| range.contains(number)).ok_or_else(|| self.expected(&what()))
     }
 
     pub fn int(&self, range: RangeInclusive<i32>) -> Result<i32> {
@@ -150,8 +150,8 @@ impl Node {
             Value::Text(text) => text.trim().parse().ok(),
             _ => None,
         };
-        let what = format!("a number from {} to {}", range.start(), range.end());
-        number.filter(|number| range.contains(number)).ok_or_else(|| self.expected(&what))
+        let what = || format!("a number from {} to {}", range.start(), range.end());
+        number.filter(|number| range.contains(number)).ok_or_else(|| self.expected(&what()))
     }
 
     /// One word or a list of them, folded.

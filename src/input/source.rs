@@ -83,6 +83,10 @@ pub(crate) fn read_bytes(world: &dyn World, path: &Path) -> Result<Vec<u8>> {
 
 /// Reads text in any encoding that Notepad or a spreadsheet saves.
 pub(crate) fn decode(bytes: &[u8]) -> String {
+    // The detector is slow, and would say the same.
+    if let Ok(text) = str::from_utf8(bytes) {
+        return text.strip_prefix('\u{feff}').unwrap_or(text).to_owned();
+    }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
     // Without a Western hint, a lone `¼` or `ï` is taken for another alphabet's letter.
