@@ -137,7 +137,7 @@ pub(crate) fn stat_block(who: &Combatant, cell: &CellSetup, plan: &Plan, profile
     let rank = if who.is("character") {
         if_it_has(Mechanic::Levels, format!("level {}", record[creature::LEVEL]))
     } else {
-        if_it_has(Mechanic::HitDice, format!("HD {}", record[creature::HD]))
+        if_it_has(Mechanic::HitDice, format!("HD {}", who.hit_dice.printed(record[creature::HD])))
     };
     let mut head: Vec<_> = rank.into_iter().chain([format!("hp {hp}")]).collect();
     let (aac, bonus) = (armor_class(record[creature::AAC]), record[creature::ATTACK_BONUS]);

@@ -71,6 +71,23 @@ impl HitDice {
         };
         Ok(Self { whole: if points.is_some() { 0 } else { dice.count }, dice, bonus, extra })
     }
+
+    /// As a stat line has them, such as `4+1` or `1/2`. Rules may have changed how many are `whole`.
+    pub fn printed(self, whole: i32) -> String {
+        let added = self.added();
+        let is_rolled = |sides| whole == 0 && self.dice == Roll::plain(1, sides) && added.is_empty();
+        match TERMS.fractions.iter().find(|it| is_rolled(it.sides)) {
+            Some(fraction) => fraction.written[0].clone(),
+            None if self.whole == 0 => whole.to_string(),
+            None => format!("{whole}{added}"),
+        }
+    }
+
+    /// What follows the dice.
+    fn added(self) -> String {
+        let extra = self.extra.map_or(String::new(), |extra| format!("+{extra}"));
+        if self.bonus == 0 { extra } else { format!("{extra}{:+}", self.bonus) }
+    }
 }
 
 fn roll(expr: &Phrase) -> Option<Roll> {
@@ -82,12 +99,6 @@ fn roll(expr: &Phrase) -> Option<Roll> {
 /// The roll for hit points.
 impl std::fmt::Display for HitDice {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let extra = self.extra.map_or(String::new(), |extra| format!("+{extra}"));
-        write!(
-            f,
-            "{}{extra}{}",
-            self.dice,
-            if self.bonus == 0 { String::new() } else { format!("{:+}", self.bonus) }
-        )
+        write!(f, "{}{}", self.dice, self.added())
     }
 }
