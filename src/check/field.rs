@@ -26,7 +26,7 @@ impl<'a> Checker<'a, '_> {
             return Err(game.misfit(&name.text, &name.span.place()).help(why));
         }
         Ok(match stat.map(|stat| stat.source) {
-            Some(StatSource::Derived(kind, derive)) => Sense::Value(derive(checked), kind),
+            Some(StatSource::Derived(kind, derive)) => Sense::Value(derive(checked, game), kind),
             Some(StatSource::DamageDice) => Sense::Value(self.weapon_dice(checked)?, Type::Number),
             Some(StatSource::Gear) => whole(Group::Gear(checked)),
             Some(StatSource::HarmedBy) => Sense::HarmedBy(checked),

@@ -2,7 +2,7 @@
 
 use crate::lang::ast::Op;
 use crate::lang::{About, Event, Rolled, Type, var};
-use crate::load::{MONSTERS, Owner, PARTY};
+use crate::load::{Game, MONSTERS, Owner, PARTY};
 use crate::plan::code::{Expr, Fact, Whose};
 use crate::plan::layout::{Column, creature, item, outcome, side, slot, status, world};
 
@@ -24,7 +24,7 @@ pub(crate) enum StatSource {
     Optional,
     /// Another name for such a number.
     Alias(&'static str),
-    Derived(Type, fn(Expr) -> Expr),
+    Derived(Type, fn(Expr, &Game) -> Expr),
     /// A roll of a weapon's dice. Its column holds their place in `Symbols::weapon_dice`, from 1.
     DamageDice,
     Gear,
@@ -58,7 +58,7 @@ static CREATURE_STATS: &[Stat] = {
         stat("hp", Column(creature::HP), "hit points now, never above `max_hp`"),
         stat("max_hp", Column(creature::MAX_HP), "hit points when unhurt"),
         stat("aac", Column(creature::AAC), "ascending armour class"),
-        stat("ac", Derived(Type::Number, |it| Expr::binary(Op::Subtract, Expr::Const(19), it.stat(creature::AAC))), "descending armour class"),
+        stat("ac", Derived(Type::Number, |it, game| Expr::binary(Op::Subtract, Expr::Const(game.descending_from), it.stat(creature::AAC))), "descending armour class"),
         stat("attack_bonus", Column(creature::ATTACK_BONUS), "added to its attack rolls"),
         stat("damage_bonus", Column(creature::DAMAGE_BONUS), "added to its damage"),
         stat("save", Column(creature::SAVE), "the d20 roll that saves"),
@@ -88,13 +88,13 @@ static CREATURE_STATS: &[Stat] = {
         stat("potions", Optional, "how many it starts with").read_only().giving_way(),
         stat("id", Column(creature::INDEX), "its place in the file, from 1").read_only(),
         stat("entry", Column(creature::ENTRY), "a number that the members of one entry of the scenario share").read_only().giving_way(),
-        stat("weapon", Derived(Type::Item, |it| Expr::InHand(it.into())), "the first that is not ruined"),
-        stat("armor", Derived(Type::Item, |it| Expr::Gear(it.into(), slot::ARMOR)), "what it wears"),
-        stat("shield", Derived(Type::Item, |it| Expr::Gear(it.into(), slot::SHIELD)), "what it carries"),
+        stat("weapon", Derived(Type::Item, |it, _| Expr::InHand(it.into())), "the first that is not ruined"),
+        stat("armor", Derived(Type::Item, |it, _| Expr::Gear(it.into(), slot::ARMOR)), "what it wears"),
+        stat("shield", Derived(Type::Item, |it, _| Expr::Gear(it.into(), slot::SHIELD)), "what it carries"),
         stat("gear", Gear, "all its items, as a group"),
-        stat("side", Derived(Type::Side, |it| Expr::SideOf(it.into())), "the side that it fights for, which can have counters"),
+        stat("side", Derived(Type::Side, |it, _| Expr::SideOf(it.into())), "the side that it fights for, which can have counters"),
         stat("harmed_by", HarmedBy, "its list of tags, as in `it.harmed_by is silver`"),
-        stat("summoner", Derived(Type::Creature, |it| it.stat(creature::SUMMONER)), "who brought it, or `nobody`"),
+        stat("summoner", Derived(Type::Creature, |it, _| it.stat(creature::SUMMONER)), "who brought it, or `nobody`"),
     ]
 };
 const MODIFIER: &str = "an ability's modifier: 0 until a rule sets it";
@@ -114,7 +114,7 @@ static ITEM_STATS: &[Stat] = {
         stat("plus", Optional, "its magic plus"),
         stat("price", Optional, "in copper: 100 to the gold piece"),
         stat("weight", Optional, "in pounds").read_only(),
-        stat("bearer", Derived(Type::Creature, |it| Expr::BearerOf(it.into())), "who has it").giving_way(),
+        stat("bearer", Derived(Type::Creature, |it, _| Expr::BearerOf(it.into())), "who has it").giving_way(),
     ]
 };
 

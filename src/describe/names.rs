@@ -48,8 +48,8 @@ pub(super) fn cell(plan: &Plan, cells: &[i32], at: usize, column: Column) -> Str
 }
 
 /// Both ways of writing it: `5 [14]`.
-pub(super) fn armor_class(aac: i32) -> String {
-    format!("AC {} [{aac}]", 19 - i64::from(aac))
+pub(super) fn armor_class(plan: &Plan, aac: i32) -> String {
+    format!("AC {} [{aac}]", i64::from(plan.game.descending_from) - i64::from(aac))
 }
 
 /// A rule's or condition's name as words.

@@ -154,7 +154,7 @@ impl Watcher for Narrator<'_> {
                 self.extend(format!(
                     ": {} {roll}{sum} against {}, {}.",
                     self.die,
-                    armor_class(aac),
+                    armor_class(plan, aac),
                     if self.rolled_a_hit { "a hit" } else { "a miss" }
                 ));
             }

@@ -140,7 +140,7 @@ pub(crate) fn stat_block(who: &Combatant, cell: &CellSetup, plan: &Plan, profile
         if_it_has(Mechanic::HitDice, format!("HD {}", who.hit_dice.printed(record[creature::HD])))
     };
     let mut head: Vec<_> = rank.into_iter().chain([format!("hp {hp}")]).collect();
-    let (aac, bonus) = (armor_class(record[creature::AAC]), record[creature::ATTACK_BONUS]);
+    let (aac, bonus) = (armor_class(plan, record[creature::AAC]), record[creature::ATTACK_BONUS]);
     head.extend(if_it_has(Mechanic::AttackRolls, format!("{aac}, attack {bonus:+}")));
     head.extend(
         (record[creature::DAMAGE_BONUS] != 0).then(|| format!("damage {:+}", record[creature::DAMAGE_BONUS])),

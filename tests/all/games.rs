@@ -54,6 +54,19 @@ fn a_game_can_be_split_into_files_and_extend_its_namesake() {
 }
 
 #[test]
+fn armour_class_descends_from_the_game_s_own_number() {
+    let desk = Desk::new();
+    desk.write("games/mine/game.toml", "extends = 'bx'\ndescending_from = 20");
+    let party = "party = [{ name = 'Hero', hp = 99, ac = 5, attacks = [] }]";
+    let rule = "rules.peek = true\ndefine.peek.on_attack = 'to_hit += defender.ac'";
+    desk.write("s.toml", format!("game = 'mine'\ncombat.max_rounds = 1\n{party}\n{ORC}{rule}"));
+    let told = desk.succeed(&["check", "s.toml"]);
+    assert!(told.contains("hp 99, AC 5 [15]"), "{told}");
+    let told = desk.succeed(&["replay", "s.toml"]);
+    assert!(told.contains("against AC 5 [15]") && told.contains("[peek] +5 to hit"), "{told}");
+}
+
+#[test]
 fn a_fault_in_a_game_is_told_with_its_place() {
     let faults: [(&str, &str, &[&str]); 8] = [
         ("game.toml", "extends = 'mine'", &["`mine` extends itself"]),
