@@ -50,6 +50,17 @@ fn lines_in_each_style_give_their_figures() {
 }
 
 #[test]
+fn a_trait_that_is_read_in_part_names_what_is_not() {
+    let traits = "- **Undead:** Never breathe. Immune to fire. Make no noise. \
+        Leave wet footprints wherever they have walked in the last hour.";
+    let read =
+        monsters(&import("a.md", format!("## Piper\nAC 5 [14], HD 3, Att bite (1d6)\n\n{traits}"), &[]));
+    let unread =
+        "some details of Undead (Make no noise; Leave wet footprints wherever they have walked in...)";
+    assert_has(&read[0], &format!("tags = ['undead'] | unsimulated = ['{unread}']"));
+}
+
+#[test]
 fn what_cannot_be_read_is_refused_with_its_cause() {
     for (line, cause) in [
         ("HD 2; AC 7; Atk bite (1d6); Save 16", "ascending or descending"),

@@ -11,6 +11,20 @@ use crate::input::{Error, Node};
 /// A trait no longer than this is reported whole, and any other by its name.
 const BRIEF: usize = 50;
 
+/// How each of the first few sentences or clauses begins.
+fn openings(unread: &[String]) -> String {
+    const MOST: usize = 3;
+    let opening = |said: &String| match text::trim(said) {
+        said if said.len() <= BRIEF => said.to_owned(),
+        said => {
+            let start = &said[..said.floor_char_boundary(BRIEF)];
+            format!("{}...", text::trim(start.rsplit_once(' ').map_or(start, |(words, _)| words)))
+        }
+    };
+    let more = (unread.len() > MOST).then(|| format!("and {} more", unread.len() - MOST));
+    unread.iter().take(MOST).map(opening).chain(more).collect::<Vec<_>>().join("; ")
+}
+
 fn is_cairns_rule(text: &str) -> bool {
     pattern!(r"(?i)impair|enhanc|blast|detachment|damage|immun|resist|unharmed|\bsaves?\b|morale|spell|\b(STR|DEX|WIL|HP|d\d+)\b").is_match(text)
 }
@@ -115,7 +129,7 @@ impl Creature<'_> {
         let unread = if is_its_own { self.read_sentences(&all, note) } else { all };
         if unread.is_empty() {
         } else if self.abilities_read > before || self.bears(name) {
-            self.report(format!("some details of {name}"));
+            self.report(format!("some details of {name} ({})", openings(&unread)));
         } else {
             self.report(if text.len() <= BRIEF { format!("{name}: {text}") } else { name.to_owned() });
         }
