@@ -19,7 +19,7 @@ pub(crate) struct SavedRun {
     pub hitdice: String,
     pub title: String,
     pub partial: bool,
-    /// `fight` or `series`.
+    /// `fight`, `series` or `expedition`.
     pub unit: String,
     /// `None` if the figures are exact.
     pub fights: Option<u64>,

@@ -86,6 +86,7 @@ pub(super) fn lacks_bounds(results: &Results) -> bool {
 pub(super) fn doubt(results: &Results) -> &'static str {
     match (results.exact, lacks_bounds(results)) {
         (true, _) => "no different",
+        (_, true) if results.is_site() => "too few expeditions to tell",
         (_, true) if results.series => "too few series to tell",
         (_, true) => "too few fights to tell",
         _ => "too close to call",

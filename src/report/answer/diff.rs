@@ -83,7 +83,7 @@ fn verdict(diff: &Diff, [old, new]: [&SavedRun; 2]) -> String {
     let Compared { count, moved, blind_spot } = &diff.headlines;
     if old.unit != new.unit {
         return format!(
-            "One run's figures are for a {} and the other's for a {}, so none is compared.",
+            "One run's figures are for one {} and the other's for one {}, so none is compared.",
             old.unit, new.unit
         );
     } else if diff.shared == 0 {

@@ -122,7 +122,7 @@ pub(super) fn results(study: &StudyView) -> Vec<Block> {
             .collect()
     };
     let mut note = format!(
-        "TPK is a total party kill. Deaths and damage are the party's, and slain counts monsters; all are means for a {}.",
+        "TPK is a total party kill. Deaths and damage are the party's, and slain counts monsters; all are means for one {}.",
         words::trial(results)
     );
     if !results.exact {
