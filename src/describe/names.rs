@@ -56,7 +56,3 @@ pub(super) fn armor_class(plan: &Plan, aac: i32) -> String {
 pub(super) fn spoken(name: &str) -> String {
     name.replace('-', " ")
 }
-
-pub(super) fn counted(number: i32, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}

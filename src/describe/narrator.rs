@@ -2,8 +2,9 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::names::{self, armor_class, counted, spoken};
+use super::names::{self, armor_class, spoken};
 use crate::fight::{Note, Watcher};
+use crate::input::names::counted;
 use crate::lang::{Event, var};
 use crate::load::{MONSTERS, PARTY, SIDES, short_name};
 use crate::plan::Plan;

@@ -1,7 +1,7 @@
 //! A site in words: its key, and the lines that a replay has between fights.
 
-use super::names::counted;
 use crate::fight::SiteNote;
+use crate::input::names::counted;
 use crate::load::{CellSetup, Chance, Combatant, MONSTERS, Room, Site, TRAP, Trap};
 
 /// Each room and the wandering table, as they were understood.
@@ -63,8 +63,8 @@ pub(super) fn telling(site: &Site, note: SiteNote) -> (Option<String>, Vec<Strin
         SiteNote::Enters { room, again, survivors } => {
             let about = site.rooms[room].about.lines().filter(|_| !again).map(|line| line.trim().to_owned());
             let verb = if survivors == 1 { "is" } else { "are" };
-            let left = (survivors > 0)
-                .then(|| format!("{} {verb} still here.", counted(survivors as i32, "monster")));
+            let left =
+                (survivors > 0).then(|| format!("{} {verb} still here.", counted(survivors, "monster")));
             let heading = format!("== {}{} ==", name(room), if again { ", again" } else { "" });
             (Some(heading), about.chain(left).collect())
         }
@@ -82,7 +82,7 @@ pub(super) fn telling(site: &Site, note: SiteNote) -> (Option<String>, Vec<Strin
                 (_, true) => "The party is wiped out",
                 _ => "The trips have run out",
             };
-            let (rooms, deaths) = (counted(site.rooms.len() as i32, "room"), counted(deaths as i32, "death"));
+            let (rooms, deaths) = (counted(site.rooms.len(), "room"), counted(deaths, "death"));
             plain(format!("{end}: {cleared} of {rooms}, and {deaths}."))
         }
     }

@@ -2,6 +2,7 @@
 
 use super::names::{armor_class, spoken};
 use crate::assemble::Plans;
+use crate::input::names::{counted, fold};
 use crate::lang::Event;
 use crate::load::{
     ABILITIES, Applied, Attack, Bearer, CellSetup, Combatant, Item, MONSTERS, Mechanic, Study, TERMS,
@@ -11,7 +12,7 @@ use crate::plan::layout::{creature, item, slot};
 use crate::plan::{HitPoints, Plan};
 
 pub(crate) fn check(study: &Study, plans: &Plans) -> String {
-    let cells = super::names::counted(study.cells.len() as i32, "cell");
+    let cells = counted(study.cells.len(), "cell");
     format!("{}\n\nThe scenario is valid: {cells}.\n", stats(study, plans))
 }
 
@@ -242,7 +243,7 @@ pub(crate) fn stat_block(who: &Combatant, cell: &CellSetup, plan: &Plan, profile
 }
 
 fn attack_parts(attack: &Attack, to_hit: i32, damage: i32) -> Vec<String> {
-    let own_name = crate::input::names::fold(&attack.name);
+    let own_name = fold(&attack.name);
     let numbers = [
         Some(attack.damage.text.clone()),
         (damage != 0).then(|| format!("{damage:+} damage")),

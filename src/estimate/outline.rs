@@ -147,14 +147,8 @@ pub(crate) fn unknown_cause(study: &Study, cells: &[CellLegend]) -> Option<Error
 
 /// Those that hold in every cell, then those that hold in some variants or at some sweep points.
 fn assumptions(study: &Study, by_cell: &[Vec<String>]) -> Vec<String> {
-    let mut phrases: Vec<&String> = Vec::new();
-    for phrase in by_cell.iter().flatten() {
-        if !phrases.contains(&phrase) {
-            phrases.push(phrase);
-        }
-    }
     let (mut everywhere, mut in_places, mut swept) = (Vec::new(), Vec::new(), false);
-    for phrase in phrases {
+    for phrase in super::preface::once_each(by_cell.iter().flatten()) {
         let variants = by_cell.chunks(by_cell.len() / study.variants.len()).zip(&study.variants);
         let holders: Vec<&str> = variants
             .filter(|(cells, _)| cells.iter().all(|cell| cell.contains(phrase)))

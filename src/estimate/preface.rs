@@ -56,7 +56,7 @@ fn site(cells: &[CellSetup]) -> Option<String> {
         kinds.push(format!("{more} more kinds"));
     }
     let held = if kinds.is_empty() { String::new() } else { format!(" with {}", listed(&kinds, "and")) };
-    Some(format!("a site of {rooms} room{}{held}", if rooms == "1" { "" } else { "s" }))
+    Some(format!("a site of {}{held}", names::counted(rooms, "room")))
 }
 
 fn side(cells: &[CellSetup], side: usize) -> String {
@@ -189,7 +189,7 @@ fn span(numbers: impl Iterator<Item = i32> + Clone) -> String {
     if least == most { least.to_string() } else { format!("{least} to {most}") }
 }
 
-fn once_each<T: Clone + Eq + Hash>(items: impl Iterator<Item = T>) -> Vec<T> {
+pub(super) fn once_each<T: Clone + Eq + Hash>(items: impl Iterator<Item = T>) -> Vec<T> {
     let mut seen = HashSet::new();
     items.filter(|item| seen.insert(item.clone())).collect()
 }

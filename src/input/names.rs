@@ -95,6 +95,12 @@ pub(super) fn hint<S: AsRef<str>>(
     })
 }
 
+/// Such as "1 round" or "2d4 days", for a noun whose plural adds an `s`.
+pub(crate) fn counted(count: impl ToString, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}
+
 pub(crate) fn quoted<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String {
     names.into_iter().map(|name| format!("`{}`", name.as_ref())).collect::<Vec<_>>().join(", ")
 }

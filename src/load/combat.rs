@@ -1,6 +1,6 @@
 //! The `[combat]` table: the settings of the fight's procedure.
 
-use crate::input::{KeyList, KeyTable, Node, Result, Table, Takes};
+use crate::input::{KeyList, KeyTable, Node, Result, Table, Takes, names};
 use crate::lang::{ast, parse_expression};
 use crate::limits;
 
@@ -183,7 +183,7 @@ impl Combat {
         let phrases = [
             Some(format!("{} initiative", name(&Initiative::CHOICES, self.initiative))),
             Some(format!("{} targeting", name(&Targeting::CHOICES, self.targeting))),
-            Some(format!("at most {} round{}", self.max_rounds, if self.max_rounds == 1 { "" } else { "s" })),
+            Some(format!("at most {}", names::counted(self.max_rounds, "round"))),
             Some(format!("the fallen {} after a loss", if self.capture { "are captured" } else { "die" })),
             self.missiles_first.then(|| "missiles before melee and spells".to_owned()),
             self.by_arm.then(|| "each side shoots, then casts, then fights".to_owned()),

@@ -149,7 +149,7 @@ impl Series {
     }
 
     pub fn assumptions(&self) -> Vec<String> {
-        let outings = format!("{} outing{} of", self.outings, if self.outings == 1 { "" } else { "s" });
+        let outings = format!("{} of", names::counted(self.outings, "outing"));
         let mut phrases = match &self.encounters {
             Encounters::List(list) if list.len() == 1 => vec![format!("{outings} one fight")],
             Encounters::List(list) => vec![format!("{outings} {} fights", list.len())],
@@ -174,10 +174,7 @@ impl Series {
                 .map(|_| "the party turns back once one has fallen or half its hit points are gone".into()),
         });
         let days = self.downtime.as_ref().map_or(self.usual_downtime.to_string(), |days| days.text.clone());
-        phrases.extend(
-            (self.outings > 1)
-                .then(|| format!("{days} day{} of downtime", if days == "1" { "" } else { "s" })),
-        );
+        phrases.extend((self.outings > 1).then(|| format!("{} of downtime", names::counted(days, "day"))));
         let prices = self.resupply.iter().map(|it| {
             format!(
                 "{} is bought again at {} gp",

@@ -47,13 +47,17 @@ pub(crate) struct OutputFile {
 /// What `run` prints: the title, a table, the findings and the assumptions.
 pub(crate) fn text(results: &Results) -> String {
     let study = StudyView::new(results);
-    let blocks = [
+    spaced([
         [words::title(results), words::line_up(results)].iter().flat_map(|it| paragraph(it, "")).collect(),
         paragraph(results.preface.about.as_deref().unwrap_or_default(), ""),
         table::lines(&study),
         findings(&study).iter().flat_map(|finding| paragraph(&format!("- {finding}"), "  ")).collect(),
         paragraph(&words::small_print(results), ""),
-    ];
+    ])
+}
+
+/// Blocks of lines as one text, with an empty line between each two.
+fn spaced<const N: usize>(blocks: [Vec<String>; N]) -> String {
     let blocks = blocks.iter().filter(|lines| !lines.is_empty()).map(|lines| lines.join("\n") + "\n");
     blocks.collect::<Vec<_>>().join("\n")
 }

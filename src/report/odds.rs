@@ -2,7 +2,7 @@
 
 use super::OutputFile;
 use super::chart;
-use super::sheets::text as guarded;
+use super::sheets::{self, text as guarded};
 use super::words::{clean, columns};
 use crate::exact::{Distribution, calculate};
 
@@ -122,7 +122,6 @@ impl Odds {
 
     /// `dice.csv`, and the chart as SVG and PNG.
     pub fn files(&self) -> Result<Vec<OutputFile>, String> {
-        let mut sheet = csv::Writer::from_writer(Vec::new());
         let mut rows = vec![["name", "value", "chance", "at_least"].map(String::from)];
         for (name, series) in &self.series {
             let values: Vec<i32> = series.0.iter().map(|(value, _)| *value).collect();
@@ -131,12 +130,7 @@ impl Odds {
             };
             rows.extend(series.0.iter().zip(series.at_least(&values)).map(row));
         }
-        rows.iter().try_for_each(|row| sheet.write_record(row)).map_err(|cause| cause.to_string())?;
-        let sheet = OutputFile {
-            name: "dice.csv".to_owned(),
-            bytes: sheet.into_inner().map_err(|cause| cause.to_string())?,
-        };
-        Ok([sheet].into_iter().chain(chart::odds_files(self)?).collect())
+        Ok([sheets::file("dice.csv", rows)?].into_iter().chain(chart::odds_files(self)?).collect())
     }
 }
 

@@ -18,14 +18,28 @@ const SHEETS: [(&str, Fill); 7] = [
 pub(super) fn files(results: &Results) -> Result<Vec<OutputFile>, String> {
     let file = |(name, fill): (&str, Fill)| {
         let mut sheet = Sheet { results, writer: csv::Writer::from_writer(Vec::new()) };
-        let failed = |error: &dyn std::error::Error| format!("cannot make {name}: {error}");
-        fill(&mut sheet).map_err(|error| failed(&error))?;
-        Ok(OutputFile {
-            name: name.into(),
-            bytes: sheet.writer.into_inner().map_err(|error| failed(&error))?,
-        })
+        fill(&mut sheet).map_err(|error| failed(name, &error))?;
+        finished(name, sheet.writer)
     };
     of_run(results).map(file).collect()
+}
+
+/// A file of whole rows, the header among them.
+pub(super) fn file(
+    name: &str,
+    rows: impl IntoIterator<Item = impl IntoIterator<Item = impl AsRef<[u8]>>>,
+) -> Result<OutputFile, String> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    rows.into_iter().try_for_each(|row| writer.write_record(row)).map_err(|error| failed(name, &error))?;
+    finished(name, writer)
+}
+
+fn finished(name: &str, writer: csv::Writer<Vec<u8>>) -> Result<OutputFile, String> {
+    Ok(OutputFile { name: name.into(), bytes: writer.into_inner().map_err(|error| failed(name, &error))? })
+}
+
+fn failed(name: &str, error: &dyn std::error::Error) -> String {
+    format!("cannot make {name}: {error}")
 }
 
 /// An exact solution has only the first two, and only a site has the last.

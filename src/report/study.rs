@@ -94,6 +94,11 @@ impl<'a> StudyView<'a> {
         }
     }
 
+    /// The title of a variant's panel in a chart. A lone variant needs none.
+    pub fn panel_title(&self, variant: usize) -> String {
+        if self.results.variants.len() > 1 { self.name(variant) } else { String::new() }
+    }
+
     pub fn outcomes(&self, variant: usize) -> &[Outcome<'a>] {
         self.outcomes.get(variant).map_or(&[], Vec::as_slice)
     }

@@ -125,9 +125,9 @@ impl Creature<'_> {
             let singly = |blow: &Blow| vec![Blow { count: 1, ..blow.clone() }; blow.count as usize];
             blows = blows.iter().flat_map(singly).collect();
         } else if shares.len() != 1 && shares.len() != blows.len() {
-            let plural = if total == 1 { "" } else { "s" };
+            let attacks = crate::input::names::counted(total, "attack");
             return Err(field
-                .error(format!("{} damage rolls do not fit {total} attack{plural}", shares.len()))
+                .error(format!("{} damage rolls do not fit {attacks}", shares.len()))
                 .help("give one roll for all, or one for each, as in 1d3/1d3/1d6"));
         }
         let pair = |(blow, share): (Blow, &'s Share)| match &share.owner {

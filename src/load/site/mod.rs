@@ -106,11 +106,10 @@ impl Site {
     }
 
     pub(super) fn assumptions(&self, trips: i32) -> Vec<String> {
-        let counted = |count: usize, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
         let missable = self.rooms.iter().filter(|room| room.chance.settled() != Some(true)).count();
         let missable =
             if missable > 0 { format!(", {missable} of which may be passed by,") } else { String::new() };
-        let (rooms, trips) = (counted(self.rooms.len(), "room"), counted(trips as usize, "trip"));
+        let (rooms, trips) = (names::counted(self.rooms.len(), "room"), names::counted(trips, "trip"));
         let wandering = match self.wandering_chance.settled() {
             Some(false) => "no wandering monsters".to_owned(),
             _ => format!("a chance of {} of wandering monsters before each room", self.wandering_chance),

@@ -3,6 +3,7 @@
 use super::{Answer, some_of};
 use crate::diff::{Compared, Diff, FigureName, InputChange, InputKind, Moved, SavedRun};
 use crate::estimate::{Estimate, Metric};
+use crate::report::study::distinct;
 use crate::report::{number, paragraph, words};
 
 /// Of changes to the inputs, and of figures that moved, unless all are asked for.
@@ -119,13 +120,8 @@ fn verdict(diff: &Diff, [old, new]: [&SavedRun; 2]) -> String {
 }
 
 fn others(diff: &Diff) -> String {
-    let mut columns: Vec<String> = Vec::new();
-    for column in diff.others.moved.iter().map(|it| name(&FigureName { step: None, ..it.figure.clone() })) {
-        if !columns.contains(&column) {
-            columns.push(column);
-        }
-    }
-    format!("What else moved: {}.", some_of(&columns, 6))
+    let columns = diff.others.moved.iter().map(|it| name(&FigureName { step: None, ..it.figure.clone() }));
+    format!("What else moved: {}.", some_of(&distinct(columns), 6))
 }
 
 fn only_in(run: &str, cells: &[String]) -> Option<String> {

@@ -9,7 +9,7 @@ pub(crate) mod solve;
 pub(crate) mod worth;
 
 use super::table::{TextColumn, side_by_side, total_width};
-use super::{COLUMNS, OutputFile, number, paragraph, sheets, words};
+use super::{COLUMNS, OutputFile, number, paragraph, sheets, spaced, words};
 use crate::estimate::{Estimate, Results};
 use crate::input::{Error, Result};
 use crate::load::{CellSetup, PARTY, Study};
@@ -42,14 +42,12 @@ impl Answer {
         };
         let mut table: Vec<_> = (1..self.headings.len()).map(|index| column(index, COLUMNS)).collect();
         table.insert(0, column(0, COLUMNS.saturating_sub(total_width(&table) + 2).max(SHORT_NAME)));
-        let blocks = [
+        spaced([
             [paragraph(&self.title, ""), paragraph(&self.subtitle, "")].concat(),
             side_by_side(&table, self.rows.len()),
             self.findings.iter().flat_map(|finding| paragraph(&format!("- {finding}"), "  ")).collect(),
             paragraph(&self.small_print, ""),
-        ];
-        let blocks = blocks.iter().filter(|lines| !lines.is_empty()).map(|lines| lines.join("\n") + "\n");
-        blocks.collect::<Vec<_>>().join("\n")
+        ])
     }
 }
 
@@ -78,16 +76,9 @@ impl CsvRow {
 
 /// The records must all have the same columns.
 fn file(name: &str, records: &[CsvRow]) -> Result<OutputFile> {
-    let write = || -> std::result::Result<_, Box<dyn std::error::Error>> {
-        let mut writer = csv::Writer::from_writer(Vec::new());
-        if let Some(first) = records.first() {
-            writer.write_record(first.0.iter().map(|(column, _)| column))?;
-        }
-        records.iter().try_for_each(|record| writer.write_record(record.0.iter().map(|(_, field)| field)))?;
-        Ok(writer.into_inner()?)
-    };
-    let bytes = write().map_err(|error| Error::failure(format!("cannot make {name}: {error}")))?;
-    Ok(OutputFile { name: name.to_owned(), bytes })
+    let header = records.first().map(|first| first.0.iter().map(|(column, _)| column).collect::<Vec<_>>());
+    let rows = records.iter().map(|record| record.0.iter().map(|(_, field)| field).collect());
+    sheets::file(name, header.into_iter().chain(rows)).map_err(Error::failure)
 }
 
 /// The columns with which every CSV file begins, less the swept paths that `leave_out`.

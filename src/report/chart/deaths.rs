@@ -95,12 +95,7 @@ impl Breakdown<'_> {
     }
 
     /// A bar for each variant, or along an axis of words a section of bars for each.
-    fn sections(
-        &self,
-        study: &StudyView,
-        slice: &mut Slice,
-        title: impl Fn(usize) -> String,
-    ) -> Vec<RowSection> {
+    fn sections(&self, study: &StudyView, slice: &mut Slice) -> Vec<RowSection> {
         let row = |label: String, variant, point: Vec<usize>| {
             let stack = self.stack(study, variant, &point)?;
             let figure = vec![number::in_full(self.total, stack.total)];
@@ -126,7 +121,7 @@ impl Breakdown<'_> {
                 Some(step) => row(study.dimensions[axis].step(step).into(), variant, slice.point(&[step])),
                 None => Some(vec![ChartRow::gap()]),
             };
-            (title(variant), steps.iter().filter_map(row).collect())
+            (study.panel_title(variant), steps.iter().filter_map(row).collect())
         };
         variants.iter().map(section).collect()
     }
@@ -144,14 +139,12 @@ impl Breakdown<'_> {
         }
         let (label, unit) = (words::metric(study.results, self.total), AxisUnit::of(self.total));
 
-        let title =
-            |variant| if study.results.variants.len() > 1 { study.name(variant) } else { String::new() };
         if let Some(&axis) = slice.free.first().filter(|&&axis| !study.dimensions[axis].is_words()) {
             let steps = slice.steps(axis, 30);
             let variants = slice.first(study.fought(), MOST_SERIES, "variants");
             let panel = |&variant: &usize| {
                 (
-                    title(variant),
+                    study.panel_title(variant),
                     steps.iter().map(|&step| self.stack(study, variant, &slice.point(&[step]))).collect(),
                 )
             };
@@ -160,7 +153,7 @@ impl Breakdown<'_> {
             let x = Ruler::slots(&study.dimensions[axis], &steps);
             columns::draw(&mut canvas, &panels, &x, &Scale::around(&label, unit, totals));
         } else {
-            let sections = self.sections(study, &mut slice, title);
+            let sections = self.sections(study, &mut slice);
             let totals = sections.iter().flat_map(|(_, rows)| rows).flatten().map(|row| row.stack.total);
             rows::draw_sections(&mut canvas, &sections, &Scale::around(&label, unit, totals));
         }

@@ -199,8 +199,7 @@ impl MeasureView<'_> {
         };
         let panel = |&variant: &usize| {
             let row = |&up: &usize| across.iter().map(|&across| tile(variant, [across, up])).collect();
-            let title = if study.results.variants.len() > 1 { study.name(variant) } else { String::new() };
-            (title, up.iter().map(row).collect())
+            (study.panel_title(variant), up.iter().map(row).collect())
         };
         let panels: Vec<heat::HeatPanel> = variants.iter().map(panel).collect();
 

@@ -27,12 +27,10 @@ pub(super) fn charts(study: &StudyView) -> Vec<Chart> {
         Some(axis) => {
             let (steps, shown) =
                 (slice.steps(axis, MOST_COLUMNS), slice.first(variants, MOST_PANELS, "variants"));
-            let title =
-                |variant| if study.results.variants.len() > 1 { study.name(variant) } else { String::new() };
             let cells = |variant| steps.iter().map(|step| cell(variant, slice.point(&[*step]))).collect();
             (
                 Ruler::slots(&study.dimensions[axis], &steps),
-                shown.into_iter().map(|it| (title(it), cells(it))).collect(),
+                shown.into_iter().map(|it| (study.panel_title(it), cells(it))).collect(),
             )
         }
         None => {

@@ -66,8 +66,8 @@ fn chart(study: &StudyView, subjects: &[Subject]) -> Option<Chart> {
         if group.ended() > FEW || (most_ended > FEW && groups.len() > 2) {
             // A falling curve alone would be read as ruin, so the two ways to leave it are shown too.
             panels.push(group.panel(sound, span, |step| step.surviving));
-            panels.push(group.panel(lost, span, |step| exactly(step.ruined)));
-            panels.push(group.panel(ended, span, |step| exactly(step.ended)));
+            panels.push(group.panel(lost, span, |step| Estimate::exact(step.ruined)));
+            panels.push(group.panel(ended, span, |step| Estimate::exact(step.ended)));
         } else {
             let mut panel =
                 group.panel(if groups.len() > 1 { sound } else { "" }, span, |step| step.surviving);
@@ -215,10 +215,6 @@ fn settled(steps: &[CurveStep]) -> usize {
     let near = 0.01 * (1.0 - end);
     let settled = steps.iter().position(|step| step.surviving.value - end <= near).unwrap_or(last);
     if settled * 5 > last * 4 || last <= 20 { last } else { settled.next_multiple_of(5) }
-}
-
-fn exactly(value: f64) -> Estimate {
-    Estimate { value, low: value, high: value }
 }
 
 impl CurveGroup<'_> {

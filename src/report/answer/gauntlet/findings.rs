@@ -2,6 +2,7 @@
 
 use super::{Judged, decimals, grouped, interval, lead, named_levels, one, percent, round_xp, signed};
 use crate::estimate::listed;
+use crate::input::names::counted;
 use crate::question::gauntlet::{Met, Standing};
 use crate::question::side;
 use crate::report::number;
@@ -128,8 +129,8 @@ impl Judged<'_> {
         let counts =
             counts.iter().filter(|it| it.0 > 0).map(|(count, words)| format!("{words} against {count}"));
         let mut text = format!(
-            "Of the {all} monster{} that can be made even, {} is {}.",
-            if all == 1 { "" } else { "s" },
+            "Of the {} that can be made even, {} is {}.",
+            counted(all, "monster"),
             self.compared()[0],
             listed(&counts.collect::<Vec<_>>(), "and")
         );
