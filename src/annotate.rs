@@ -6,7 +6,7 @@ use crate::command::{cell_flags, command};
 use crate::describe;
 use crate::estimate::{Background, Results, Sample};
 use crate::input::Source;
-use crate::load::{CellSetup, Documents, Study};
+use crate::load::{CellSetup, Documents, Precision, RunSize, Study};
 use crate::run::Prepared;
 
 const MOST_SAMPLES: usize = 12;
@@ -16,17 +16,17 @@ const ENOUGH_BYTES: usize = 1 << 20;
 /// Of one file of a scenario.
 const MOST_BYTES: usize = 100_000;
 
-/// The part that needs no plan. `fights` takes the place of any `--fights` that was given.
+/// The part that needs no plan. `size` takes the place of any that the overrides give.
 pub(crate) fn background(
     documents: &Documents,
     study: &Study,
-    fights: Option<u64>,
+    size: Option<RunSize>,
     flags: &[String],
 ) -> Background {
     let lacking = study.cells.iter().flat_map(CellSetup::combatants).filter(|it| !it.unsimulated.is_empty());
     let lacking: BTreeSet<_> = lacking.map(|it| (it.name.clone(), it.unsimulated.clone())).collect();
     Background {
-        command: command("run", documents, fights, flags),
+        command: command("run", documents, size, flags),
         inputs: documents.written(study),
         files: documents.texts.iter().rev().map(|text| file(&text.source)).collect(),
         rules: describe::rule_texts(study),
@@ -47,16 +47,25 @@ fn file(Source { name, text, .. }: &Source) -> (String, String) {
     }
 }
 
+impl RunSize {
+    /// That of the run whose whole these results are, although theirs may have been stopped. `precision` is theirs.
+    pub(crate) fn of(results: &Results, precision: Option<Precision>) -> Self {
+        match precision.filter(|_| results.fewest_trials() < results.trials) {
+            Some(precision) => Self::Precision(Precision { max_fights: Some(results.trials), ..precision }),
+            None => Self::Fights(results.trials),
+        }
+    }
+}
+
 impl Prepared {
-    /// `flags` are those of `run` that change the figures. Only the reports have a use for `samples`.
-    pub(crate) fn annotate(&self, results: &mut Results, flags: &[String], samples: bool) {
-        // The trials that a stopped run has done are the first ones.
-        let fights = results.planned.map(|_| results.trials).filter(|most| *most == results.fewest_trials());
-        results.background = Background {
+    /// `size` is given if the run was not as long as it was asked to be. `flags` are the others of `run` that change
+    /// the figures. Only the reports have a use for `samples`.
+    pub(crate) fn background(&self, size: Option<RunSize>, flags: &[String], samples: bool) -> Background {
+        Background {
             stats: describe::stats(&self.study, &self.plans),
             samples: if samples { self.samples() } else { Vec::new() },
-            ..background(&self.documents, &self.study, fights, flags)
-        };
+            ..background(&self.documents, &self.study, size, flags)
+        }
     }
 
     /// Each variant's first trial at the middle of the sweep, where the charts hold an axis too.

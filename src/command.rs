@@ -2,7 +2,8 @@
 
 use std::path::{MAIN_SEPARATOR, Path};
 
-use crate::load::{CellSetup, Documents, Study};
+use crate::input::names;
+use crate::load::{CellSetup, Documents, RunSize, SIZE_KEYS, Study};
 
 /// The flags that pick out one cell.
 pub(crate) fn cell_flags(study: &Study, cell: &CellSetup) -> Vec<String> {
@@ -12,17 +13,24 @@ pub(crate) fn cell_flags(study: &Study, cell: &CellSetup) -> Vec<String> {
     [format!("--variant={}", study.variants[cell.variant])].into_iter().chain(pins).collect()
 }
 
-/// `fights` takes the place of any `--fights` that was given.
-pub(crate) fn command(verb: &str, documents: &Documents, fights: Option<u64>, flags: &[String]) -> String {
+/// `size` takes the place of any that the overrides give.
+pub(crate) fn command(verb: &str, documents: &Documents, size: Option<RunSize>, flags: &[String]) -> String {
     let mut words = vec!["hitdice".to_owned(), verb.to_owned(), path_word(&documents.path)];
-    for (flag, setting) in
-        documents.overrides.iter().filter(|(flag, _)| fights.is_none() || flag != "--fights")
-    {
-        let value = setting.split_once('=').filter(|_| flag != "--set").map_or(&setting[..], |it| it.1);
-        words.extend([flag.clone(), value.to_owned()]);
+    for (flag, setting) in &documents.overrides {
+        let (path, value) = setting.split_once('=').unwrap_or_default();
+        let sets = |keys: &[&str]| names::spelled(path.trim(), keys.iter().copied()).is_some();
+        // Only `run` has flags for a precision.
+        if !((size.is_some() && sets(&SIZE_KEYS)) || (verb != "run" && sets(&["precision", "max_fights"]))) {
+            words.extend([flag.as_str(), if flag == "--set" { setting } else { value }].map(String::from));
+        }
     }
-    words.extend(fights.into_iter().flat_map(|fights| ["--fights".to_owned(), fights.to_string()]));
+    words.extend(size.into_iter().flat_map(RunSize::keys).flat_map(|(key, value)| [flag_for(key), value]));
     words.iter().chain(flags).map(|word| quoted(word)).collect::<Vec<_>>().join(" ")
+}
+
+/// The flag that overrides a top-level key.
+pub(crate) fn flag_for(key: &str) -> String {
+    format!("--{}", key.replace('_', "-"))
 }
 
 /// One word for this system's shell.

@@ -61,4 +61,4 @@ pub use input::{Diagnostic, Error, Severity, World};
 pub use scenario::Scenario;
 // For hosts that drive their own jobs. Not a part of the library's lasting surface.
 #[doc(hidden)]
-pub use {job::Job, job::Stretch, run::Prepared, tally::Tallies};
+pub use {job::Job, job::Stretch, run::Prepared, run::Trials, tally::Tallies};

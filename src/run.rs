@@ -27,6 +27,21 @@ const GUESSED_ROUNDS: u64 = 100;
 const HELD: usize = 1 << 21;
 const LONGEST: usize = 4_000;
 
+/// Some trials of a run.
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+pub struct Trials {
+    /// They count from 0 here, and from 1 wherever users see them.
+    pub range: Range<u64>,
+    /// Which sweep points have them, if not all do.
+    pub(crate) points: Option<Vec<bool>>,
+}
+
+impl From<Range<u64>> for Trials {
+    fn from(range: Range<u64>) -> Self {
+        Self { range, points: None }
+    }
+}
+
 /// A scenario that has been read, checked and planned.
 pub struct Prepared {
     pub(crate) documents: Documents,
@@ -63,9 +78,9 @@ impl Prepared {
         self.plans.get(&self.study, cell)
     }
 
-    /// The trials in each cell that the scenario asks for.
-    pub(crate) fn fights(&self) -> u64 {
-        self.study.fights.unwrap_or(if self.outline.is_site() { DEFAULT_EXPEDITIONS } else { DEFAULT_FIGHTS })
+    /// The trials in each cell, for a scenario that does not say.
+    pub(crate) fn usual_fights(&self) -> u64 {
+        if self.outline.is_site() { DEFAULT_EXPEDITIONS } else { DEFAULT_FIGHTS }
     }
 
     /// How many trials make a stretch, judging by the tallies so far. Work is counted, since there is no clock.
@@ -96,19 +111,10 @@ impl Prepared {
         twins.map(|(cell, twin)| is_wanted(cell).then(|| *first[*twin].get_or_insert(cell))).collect()
     }
 
-    /// Fights a stretch of every cell's trials. They count from 0 here, and from 1 wherever users see them.
-    pub fn fight(&self, trials: Range<u64>, stop: &AtomicBool) -> Result<Tallies> {
-        self.fight_at(None, trials, stop)
-    }
-
-    /// The same, at only some sweep points.
-    pub(crate) fn fight_at(
-        &self,
-        points: Option<&[bool]>,
-        mut trials: Range<u64>,
-        stop: &AtomicBool,
-    ) -> Result<Tallies> {
-        let (sources, measures) = (self.sources(points), self.outline.metrics().len());
+    /// Fights a stretch of trials. A range stands for those of every cell.
+    pub fn fight(&self, trials: impl Into<Trials>, stop: &AtomicBool) -> Result<Tallies> {
+        let Trials { range: mut trials, points } = trials.into();
+        let (sources, measures) = (self.sources(points.as_deref()), self.outline.metrics().len());
         let twins: Vec<_> = sources.iter().enumerate().map(|(cell, source)| source.unwrap_or(cell)).collect();
         let (mut tallier, mut first) = (Tallier::new(&twins, &self.pairs, measures), None);
         for (cell, source) in sources.into_iter().enumerate() {
@@ -190,8 +196,9 @@ mod tests {
         // The cap is nothing to the book, and a lead of 3 is all that there is to cap.
         assert_eq!(once.plans.twins, [0, 1, 0, 1, 0, 1, 6, 7, 8, 9, 8, 9]);
         assert_eq!(each.plans.twins, Vec::from_iter(0..12));
-        for points in [None, Some(&[false, true, true, false, true, true][..])] {
-            let [once, each] = [&once, &each].map(|it| it.fight_at(points, 0..50, &false.into()).unwrap());
+        for points in [None, Some(vec![false, true, true, false, true, true])] {
+            let trials = Trials { range: 0..50, points };
+            let [once, each] = [&once, &each].map(|it| it.fight(trials.clone(), &false.into()).unwrap());
             assert_eq!(once, each);
         }
     }

@@ -8,7 +8,7 @@ use crate::estimate::Results;
 #[cfg(feature = "cli")]
 use crate::input::Disk;
 use crate::input::{Diagnostic, Error, World};
-use crate::job::{self, Job};
+use crate::job::{self, Crew, Job};
 use crate::load::{Documents, shipped::shipped};
 use crate::parallel::on_threads;
 use crate::run::Prepared;
@@ -57,7 +57,7 @@ impl Scenario {
         Ok(Self { documents, threads: None })
     }
 
-    /// Overrides a path with a value, as `--set PATH=VALUE` does. `fights` and `seed` are paths too.
+    /// Overrides a path with a value, as `--set PATH=VALUE` does. `fights`, `precision` and `seed` are paths too.
     pub fn set(mut self, path: &str, value: impl fmt::Display) -> Result<Self, Error> {
         self.documents.set("--set", &format!("{path}={value}"))?;
         Ok(self)
@@ -80,8 +80,8 @@ impl Scenario {
     pub fn run(&self) -> Result<Results, Error> {
         let prepared = self.prepare()?;
         on_threads(self.threads, || {
-            let mut results = job::answer(|crew| question::run(crew, prepared.clone()))?;
-            prepared.annotate(&mut results, &[], true);
+            let mut results = job::answer(|crew| run(crew, prepared.clone()))?;
+            results.background = prepared.background(None, &[], true);
             prepared.suggest_head_count(&mut results, &false.into());
             Ok(results)
         })
@@ -103,8 +103,15 @@ impl Scenario {
 impl Prepared {
     /// Its run, for a driver that does this many stretches at once.
     pub fn start(self: Arc<Self>, workers: usize) -> Job<Results> {
-        Job::new(workers, |crew| question::run(crew, self))
+        Job::new(workers, |crew| run(crew, self))
     }
+}
+
+/// A run, with its word on any precision.
+pub(crate) async fn run(crew: Crew, prepared: Arc<Prepared>) -> Result<Results, Error> {
+    let mut results = question::run(crew, prepared.clone()).await?;
+    report::answer::precision::remark(prepared.study.precision(), &mut results);
+    Ok(results)
 }
 
 #[cfg(feature = "cli")]

@@ -25,9 +25,5 @@ pub(super) fn give(
 
 /// Reads how far an interval may reach: `0.002` or `0.2%`.
 pub(super) fn reach(text: &str) -> std::result::Result<f64, String> {
-    let (number, divisor) = text.strip_suffix('%').map_or((text, 1.0), |number| (number, 100.0));
-    let number = number.trim().parse::<f64>().ok().filter(|number| number.is_finite() && *number > 0.0);
-    number
-        .map(|number| number / divisor)
-        .ok_or_else(|| "expected a number above 0, such as 0.01 or 1%".to_owned())
+    crate::load::parse_reach(text).ok_or_else(|| "expected a number above 0, such as 0.01 or 1%".to_owned())
 }

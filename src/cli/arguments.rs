@@ -1,10 +1,12 @@
 //! The commands, and the arguments that several of them share.
 
+use std::fmt::Display;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::{Args, Parser, Subcommand};
 
+use crate::command::flag_for;
 use crate::input::{Disk, Result, World};
 use crate::load::{Documents, shipped::shipped};
 
@@ -69,7 +71,7 @@ pub(super) struct ScenarioArguments {
     /// Override a value, as in party.Fighter.hp=12. May be repeated
     #[arg(long, value_name = "PATH=VALUE")]
     pub set: Vec<String>,
-    /// Fights for each variant at each sweep point; in a series, whole series
+    /// Fights for each variant at each sweep point; in a series, whole series. It replaces the scenario's precision
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub fights: Option<String>,
     /// The number that all dice follow from
@@ -96,8 +98,11 @@ pub(super) fn set_all(
     seed: &Option<String>,
 ) -> Result<()> {
     set.iter().try_for_each(|setting| documents.set("--set", setting))?;
-    for (key, value) in [("fights", fights), ("seed", seed)] {
-        value.iter().try_for_each(|value| documents.set(&format!("--{key}"), &format!("{key}={value}")))?;
-    }
-    Ok(())
+    set_key(documents, "fights", fights.as_ref())?;
+    set_key(documents, "seed", seed.as_ref())
+}
+
+/// Adds the override of the flag that is named for a top-level key, if it was given.
+pub(super) fn set_key(documents: &mut Documents, key: &str, value: Option<impl Display>) -> Result<()> {
+    value.map_or(Ok(()), |value| documents.set(&flag_for(key), &format!("{key}={value}")))
 }

@@ -1,5 +1,7 @@
 //! `hitdice replay`.
 
+use std::sync::Arc;
+
 use clap::Args;
 
 use super::Console;
@@ -8,6 +10,7 @@ use crate::describe::{self, Sought};
 use crate::fight::Script;
 use crate::input::{Error, Result, names};
 use crate::run::Prepared;
+use crate::{job, question};
 
 #[derive(Args)]
 #[command(
@@ -32,7 +35,7 @@ pub(super) struct ReplayArguments {
 }
 
 pub(super) fn replay(arguments: &ReplayArguments, console: &Console) -> Result<()> {
-    let prepared = Prepared::new(&arguments.scenario.open()?)?;
+    let prepared = Arc::new(Prepared::new(&arguments.scenario.open()?)?);
     console.warn(&prepared.outline.warnings);
     let study = &prepared.study;
     let variant = arguments.variant.as_ref().map_or(Ok(0), |name| {
@@ -47,13 +50,12 @@ pub(super) fn replay(arguments: &ReplayArguments, console: &Console) -> Result<(
     let unit = plan.site().map_or(if plan.series.is_some() { "series" } else { "fight" }, |_| "expedition");
     let trial = match arguments.find {
         None => arguments.fight - 1,
-        Some(sought) => describe::find(plan, study.seed, prepared.fights(), sought).ok_or_else(|| {
-            Error::failure(format!(
-                "no such {unit} is among the {} of {}",
-                prepared.fights(),
-                study.cell_name(cell)
-            ))
-        })?,
+        Some(sought) => {
+            let fights = job::answer(|crew| question::stated_fights(crew, prepared.clone()))?;
+            let (fights, name) = (fights.unwrap_or(prepared.usual_fights()), study.cell_name(cell));
+            describe::find(plan, study.seed, fights, sought)
+                .ok_or_else(|| Error::failure(format!("no such {unit} is among the {fights} of {name}")))?
+        }
     };
     if points > 1 {
         console.note("This is the first sweep point; pin another with --set PATH=VALUE.\n");

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use clap::Args;
 
-use super::arguments::ScenarioArguments;
+use super::arguments::{ScenarioArguments, set_key};
 use super::output::OutputArguments;
 use super::{Console, interrupt, shards};
-use crate::input::Result;
-use crate::question::{self, Precision};
+use crate::input::{Disk, Result, World};
+use crate::load::{Documents, RunSize};
+use crate::question;
 use crate::report::answer;
 use crate::run::Prepared;
 use crate::shard::Part;
@@ -21,29 +22,37 @@ pub(super) struct RunArguments {
     #[command(flatten)]
     scenario: ScenarioArguments,
     #[command(flatten)]
-    output: OutputArguments,
+    pub output: OutputArguments,
     /// Run only share I of N, and save its tallies for `hitdice merge`
     #[arg(long, value_name = "I/N", conflicts_with_all = ["open", "excel"])]
     shard: Option<Part>,
     /// Fight until every headline and difference is known to within this, either way: 0.002 is 0.2 points of a rate
-    #[arg(long, value_name = "REACH", value_parser = super::answer::reach, conflicts_with_all = ["fights", "shard"])]
+    #[arg(long, value_name = "REACH", value_parser = super::answer::reach, conflicts_with = "fights")]
     precision: Option<f64>,
-    /// The most fights for each result that --precision may take [default: 20000000]
-    #[arg(long, value_name = "N", requires = "precision", value_parser = clap::value_parser!(u64).range(1..=crate::limits::FIGHTS as u64))]
+    /// The most fights for each result that a precision may take [default: 20000000]
+    #[arg(long, value_name = "N", conflicts_with = "fights", value_parser = clap::value_parser!(u64).range(1..=crate::limits::FIGHTS as u64))]
     max_fights: Option<u64>,
     /// Repeat the comparison under the other initiative and targeting settings, and say if the ranking holds
     #[arg(long, conflicts_with = "shard")]
     robust: bool,
     /// Work the figures out exactly, with no sampling. For duels and small groups
-    #[arg(long, conflicts_with_all = ["fights", "seed", "shard", "precision", "robust"])]
+    #[arg(long, conflicts_with_all = ["fights", "seed", "shard", "precision", "max_fights", "robust"])]
     exact: bool,
+}
+
+impl RunArguments {
+    pub fn open_in(&self, world: Arc<dyn World>) -> Result<Documents> {
+        let mut documents = self.scenario.open_in(world)?;
+        set_key(&mut documents, "precision", self.precision)?;
+        set_key(&mut documents, "max_fights", self.max_fights).map(|()| documents)
+    }
 }
 
 pub(super) fn run(arguments: &RunArguments, console: &Console) -> Result<()> {
     if let Some(part) = arguments.shard {
-        return shards::run(part, &arguments.scenario, &arguments.output, console);
+        return shards::run(part, arguments, console);
     }
-    let documents = arguments.scenario.open()?;
+    let documents = arguments.open_in(Arc::new(Disk))?;
     let prepared = Arc::new(Prepared::new(&documents)?);
     console.warn(&prepared.outline.warnings);
     if arguments.robust {
@@ -52,19 +61,11 @@ pub(super) fn run(arguments: &RunArguments, console: &Console) -> Result<()> {
     let stop = interrupt::watch();
     let folder = arguments.output.claim(&documents.path, &prepared.outline)?;
     let mut flags = Vec::new();
-    let mut results = match arguments.precision.map(|reach| Precision::new(reach, arguments.max_fights)) {
-        Some(precision) => {
-            let (mut results, attained) = console.drive(|crew| precision.run(crew, prepared.clone()))?;
-            answer::precision::remark(attained, &mut results);
-            let is_like_fights = results.planned.is_some() && results.fewest_trials() == results.trials;
-            flags.extend(precision.flags().into_iter().filter(|_| !is_like_fights));
-            results
-        }
-        None if arguments.exact => {
-            flags.push("--exact".to_owned());
-            console.drive(|crew| question::exact(crew, prepared.clone()))?
-        }
-        None => console.drive(|crew| question::run(crew, prepared.clone()))?,
+    let mut results = if arguments.exact {
+        flags.push("--exact".to_owned());
+        console.drive(|crew| question::exact(crew, prepared.clone()))?
+    } else {
+        console.drive(|crew| crate::scenario::run(crew, prepared.clone()))?
     };
     let mut robust = None;
     if arguments.robust && results.planned.is_none() {
@@ -77,7 +78,8 @@ pub(super) fn run(arguments: &RunArguments, console: &Console) -> Result<()> {
         }
     }
     console.warn(&results.warnings[prepared.outline.warnings.len()..]);
-    prepared.annotate(&mut results, &flags, !arguments.output.no_charts);
+    let shortened = results.planned.map(|_| RunSize::of(&results, prepared.study.precision()));
+    results.background = prepared.background(shortened, &flags, !arguments.output.no_charts);
     prepared.suggest_head_count(&mut results, stop);
     arguments.output.deliver(&results, robust, folder, console)
 }

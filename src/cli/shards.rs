@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use clap::Args;
 
-use super::arguments::ScenarioArguments;
 use super::output::OutputArguments;
+use super::run::RunArguments;
 use super::{Console, interrupt};
 use crate::input::{Disk, Error, Recording, Result};
-use crate::question;
+use crate::question::{self, Share};
 use crate::report::{self, OutputFolder};
 use crate::run::Prepared;
-use crate::shard::{self, Inputs, Names, Part, Shard};
+use crate::shard::{self, Inputs, Names, Part, Pilot, Shard};
 
 #[derive(Args)]
 #[command(
@@ -26,14 +26,9 @@ pub(super) struct MergeArguments {
     output: OutputArguments,
 }
 
-pub(super) fn run(
-    part: Part,
-    scenario: &ScenarioArguments,
-    output: &OutputArguments,
-    console: &Console,
-) -> Result<()> {
-    let world = Arc::new(Recording::new(Disk));
-    let documents = scenario.open_in(world.clone())?;
+pub(super) fn run(part: Part, arguments: &RunArguments, console: &Console) -> Result<()> {
+    let (world, output) = (Arc::new(Recording::new(Disk)), &arguments.output);
+    let documents = arguments.open_in(world.clone())?;
     let (prepared, files) = (Arc::new(Prepared::new(&documents)?), world.files());
     console.warn(&prepared.outline.warnings);
     let stop = interrupt::watch();
@@ -42,19 +37,19 @@ pub(super) fn run(
     let folder = OutputFolder::claim(&output.dir(&documents.path), &set).map_err(Error::failure)?;
     folder.make_sure_of(|name| name.strip_suffix(".json") == Some(&part.stem())).map_err(Error::failure)?;
 
-    let trials = part.trials(prepared.fights());
-    let planned = trials.end - trials.start;
-    let tallies = console.drive(|crew| question::share(crew, prepared.clone(), trials))?;
+    let Share { sizes, tallies, is_partial } =
+        console.drive(|crew| question::share(crew, prepared.clone(), move |fights| part.trials(fights)))?;
     let inputs = Inputs::new(&documents, files);
     let mut outline = prepared.outline.clone();
-    prepared.annotate(&mut outline, &[], part.is_first());
+    outline.background = prepared.background(None, &[], part.is_first());
     if part.is_first() {
         prepared.suggest_head_count(&mut outline, stop);
     }
     let names = Some(Names::new(outline, prepared.legend()));
     let shard = Shard {
         part,
-        partial: tallies.trials < planned,
+        partial: is_partial,
+        pilot: prepared.study.precision().map(|precision| Pilot { precision, sizes }),
         no_charts: output.no_charts,
         inputs,
         names,

@@ -50,7 +50,9 @@ impl KeyValue {
 
     pub fn unknown<S: AsRef<str>>(&self, owner: &str, keys: impl IntoIterator<Item = S>) -> Error {
         let error = self.error(format!("unknown key `{}` in {owner}", self.key));
-        match ["title", "fights", "seed", "extends", "format"].contains(&self.id.as_str()) {
+        match ["title", "fights", "precision", "max-fights", "seed", "extends", "format"]
+            .contains(&self.id.as_str())
+        {
             true => error.help(
                 "a key belongs to the last [heading] above it; move this one to the top of the scenario",
             ),

@@ -1,7 +1,6 @@
 //! A question's side of a job: asking for work, and telling how far it has got.
 
 use std::collections::VecDeque;
-use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -10,7 +9,7 @@ use std::task::Poll;
 use super::{Stretch, stopped};
 use crate::estimate::Results;
 use crate::input::Result;
-use crate::run::Prepared;
+use crate::run::{Prepared, Trials};
 use crate::tally::{Tallies, refuse_long_curves};
 
 /// Whoever does a job's stretches.
@@ -20,6 +19,8 @@ pub(crate) struct Crew {
     board: Arc<Mutex<Board>>,
     /// Its trials are those of the scenario that the job was given.
     is_own: bool,
+    /// They make the results so far.
+    is_shown: bool,
 }
 
 #[derive(Default)]
@@ -40,12 +41,17 @@ pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl Crew {
     pub(super) fn new(workers: usize) -> Self {
-        Self { workers: workers.max(1), board: Arc::default(), is_own: true }
+        Self { workers: workers.max(1), board: Arc::default(), is_own: true, is_shown: true }
     }
 
     /// The same crew, for the trials of some other scenario, which are no part of the results so far.
     pub fn aside(&self) -> Self {
-        Self { is_own: false, ..self.clone() }
+        Self { is_own: false, ..self.unseen() }
+    }
+
+    /// The same crew, for trials that are to be thrown away.
+    pub fn unseen(&self) -> Self {
+        Self { is_shown: false, ..self.clone() }
     }
 
     pub(super) fn next_stretch(&self) -> Option<Stretch> {
@@ -89,7 +95,7 @@ impl Crew {
     fn post<T: Send + 'static>(
         &self,
         work: impl FnOnce(&AtomicBool) -> Result<T> + Send + 'static,
-        trials: impl FnOnce(Sender<Result<T>>) -> Option<(Range<u64>, Sender<Result<Tallies>>)>,
+        trials: impl FnOnce(Sender<Result<T>>) -> Option<(Trials, Sender<Result<Tallies>>)>,
     ) -> Pending<T> {
         let (reply, result) = channel();
         let trials = trials(reply.clone());
@@ -101,43 +107,29 @@ impl Crew {
         Pending(result, self.clone())
     }
 
-    /// Adds `trials` of every cell to `earlier`, or the first of them if the job is stopped. Stretches are added in
+    /// Adds `trials` to `earlier`, or the first of them, perhaps none, if the job is stopped. Stretches are added in
     /// order, so that the first fault is the same one however they are shared out.
     pub async fn tally(
         &self,
         prepared: &Arc<Prepared>,
         earlier: Tallies,
-        trials: Range<u64>,
-    ) -> Result<Tallies> {
-        self.tally_at(prepared, earlier, trials, None).await
-    }
-
-    /// The same, at only some sweep points.
-    pub async fn tally_at(
-        &self,
-        prepared: &Arc<Prepared>,
-        earlier: Tallies,
-        trials: Range<u64>,
-        points: Option<Arc<[bool]>>,
+        Trials { range, points }: Trials,
     ) -> Result<Tallies> {
         let sum = Arc::new(Mutex::new(earlier));
-        if self.is_own {
+        if self.is_shown {
             lock(&self.board).run = Some((prepared.clone(), sum.clone()));
         }
-        let share = (trials.end - trials.start).div_ceil(self.workers as u64);
-        let (mut next, mut out) = (trials.start, VecDeque::new());
+        let share = (range.end - range.start).div_ceil(self.workers as u64);
+        let (mut next, mut out) = (range.start, VecDeque::new());
         loop {
-            while next < trials.end && out.len() < 3 * self.workers {
-                let stretch =
-                    next..trials.end.min(next + prepared.pace(&lock(&sum), points.as_deref()).min(share));
-                let (prepared, own) =
-                    (prepared.clone(), (self.is_own && points.is_none()).then(|| stretch.clone()));
-                let points = points.clone();
-                next = stretch.end;
-                out.push_back(self.post(
-                    move |stop| prepared.fight_at(points.as_deref(), stretch, stop),
-                    |reply| Some((own?, reply)),
-                ));
+            while next < range.end && out.len() < 3 * self.workers {
+                let end = range.end.min(next + prepared.pace(&lock(&sum), points.as_deref()).min(share));
+                let stretch = Trials { range: next..end, points: points.clone() };
+                let (prepared, own) = (prepared.clone(), self.is_own.then(|| stretch.clone()));
+                next = end;
+                out.push_back(
+                    self.post(move |stop| prepared.fight(stretch, stop), |reply| Some((own?, reply))),
+                );
             }
             let Some(first) = out.pop_front() else { break };
             let Some(tallies) = first.unless_stopped().await.transpose()? else { break };
@@ -145,8 +137,7 @@ impl Crew {
             refuse_long_curves(lock(&sum).curve_steps())?;
             self.advance(tallies.trials);
         }
-        let sum = lock(&sum).clone();
-        if sum.trials == 0 && !trials.is_empty() { Err(stopped()) } else { Ok(sum) }
+        Ok(lock(&sum).clone())
     }
 }
 

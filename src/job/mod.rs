@@ -6,7 +6,6 @@
 mod crew;
 mod drive;
 
-use std::ops::Range;
 use std::pin::Pin;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::Sender;
@@ -14,6 +13,7 @@ use std::task::{Context, Poll, Waker};
 
 use crate::estimate::Results;
 use crate::input::{Error, Result};
+use crate::run::Trials;
 use crate::tally::Tallies;
 pub(crate) use crew::Crew;
 pub(crate) use drive::{answer, drive};
@@ -29,7 +29,7 @@ pub struct Job<T> {
 pub struct Stretch {
     work: Box<dyn FnOnce(&AtomicBool) + Send>,
     /// If it is the scenario's own trials: which, and where their tallies go.
-    trials: Option<(Range<u64>, Sender<Result<Tallies>>)>,
+    trials: Option<(Trials, Sender<Result<Tallies>>)>,
 }
 
 impl<T> Job<T> {
@@ -85,7 +85,7 @@ impl Stretch {
     }
 
     /// The trials that it would fight, if a copy of the scenario elsewhere can fight them in its place.
-    pub fn trials(&self) -> Option<Range<u64>> {
+    pub fn trials(&self) -> Option<Trials> {
         self.trials.as_ref().map(|(trials, _)| trials.clone())
     }
 

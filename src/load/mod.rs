@@ -24,6 +24,7 @@ mod overrides;
 mod param;
 mod path;
 mod rule;
+mod run_size;
 mod series;
 mod sharing;
 mod sheets;
@@ -56,6 +57,7 @@ pub(crate) use library::Library;
 pub(crate) use mechanic::Mechanic;
 pub(crate) use param::Argument;
 pub(crate) use rule::{Borrows, Counter, Lasts, Owner, RULE_KEYS, Rule, RuleCondition};
+pub(crate) use run_size::{Precision, RunSize, SIZE_KEYS, parse_reach};
 pub(crate) use series::{Encounters, Series};
 pub(crate) use sharing::Combatants;
 #[cfg(any(fuzzing, test))]

@@ -11,7 +11,7 @@ use super::path::{Path, PathReach};
 use super::sweep::SweepGrid;
 use super::variant::Variant;
 use super::wording::{self, SweepWords};
-use super::{Documents, Game, STUDY_KEYS, Sweep};
+use super::{Documents, Game, Precision, RunSize, STUDY_KEYS, Sweep};
 use crate::input::{Diagnostic, Error, Errors, KeyValue, Node, Result, Table, all, names};
 use crate::lang::{ast, parse_expression};
 
@@ -21,8 +21,8 @@ const FAULTY_CELLS: usize = 200;
 pub(crate) struct Study {
     pub title: String,
     pub about: Option<String>,
-    /// Fights in each cell, if the scenario says.
-    pub fights: Option<u64>,
+    /// If the scenario says.
+    pub size: Option<RunSize>,
     pub seed: u64,
     pub variants: Vec<String>,
     pub sweeps: Vec<Sweep>,
@@ -60,12 +60,13 @@ impl Study {
         }
         let (for_head, settings): (Vec<_>, Vec<_>) =
             documents.settings.iter().partition(|(path, value)| is_head(&path.to(value)));
-        for entry in for_head.iter().map(|(path, value)| path.to(value)) {
+        let for_head: Vec<_> = for_head.iter().map(|(path, value)| path.to(value)).collect();
+        for entry in &for_head {
             match entry.id.as_str() {
                 "extends" | "format" => {
                     errors.add(entry.error(format!("`{}` can be given only in the file", entry.key)))
                 }
-                _ => head.merge_entry(&entry),
+                _ => head.merge_entry(entry),
             }
         }
         errors.keep(STUDY_KEYS.check(&head));
@@ -86,7 +87,7 @@ impl Study {
         let mut study = Self {
             title: head.get("title").and_then(Node::as_text).unwrap_or(&documents.name).to_owned(),
             about: wording::about(&head, &documents.files),
-            fights: head.get("fights").and_then(Node::as_int).map(|fights| fights as u64),
+            size: RunSize::read(&documents.files, &for_head, &mut errors),
             seed: head.get("seed").and_then(Node::as_int).unwrap_or(1) as u64,
             variants: variants.iter().map(|variant| variant.name.clone()).collect(),
             metrics: errors.keep(metrics).unwrap_or_default(),
@@ -131,6 +132,10 @@ impl Study {
             study.warnings.extend(rules.flat_map(|rule| rule.warnings()));
         }
         (study, errors)
+    }
+
+    pub fn precision(&self) -> Option<Precision> {
+        if let Some(RunSize::Precision(precision)) = self.size { Some(precision) } else { None }
     }
 
     /// The cause in a headline such as `mean_deaths_by_poison`, unless that is a measure of the user's own.

@@ -2,6 +2,7 @@
 
 use super::combat::COMBAT_KEYS;
 use super::gear::{ARMOR_KEYS, MATERIAL_KEYS, WEAPON_KEYS};
+use super::run_size::read_reach;
 use super::series::SERIES_KEYS;
 use super::site::{ROOM_KEYS, SITE_KEYS};
 use super::{COMBATANT_KEYS, RULE_KEYS};
@@ -15,6 +16,8 @@ pub(crate) static STUDY_KEYS: KeyTable = KeyTable::new(|| KeyList::new("the scen
     ("title", Takes::Text, "Heads the report."),
     ("about", Takes::Text, "What the study is about, in a few sentences under the title."),
     ("fights", Takes::Whole(1, limits::FIGHTS), "For each variant at each sweep point. By default 1,000,000, or 10,000 for a site."),
+    ("precision", Takes::Parsed("a number, or a percentage in quotes", |node| read_reach(node).map(drop)), "In place of `fights`: fight until every headline and difference is known to within this, either way. 0.005 is half a point of a rate."),
+    ("max_fights", Takes::Whole(1, limits::FIGHTS), "The most that `precision` may take for each variant at each sweep point. By default 20,000,000."),
     ("seed", Takes::Whole(0, i64::MAX), "The number that all dice follow from."),
     ("extends", Takes::Words, "Files or shipped studies to start from."),
     ("variant", Takes::Other("a list of tables"), "What is compared: each has a `name`, and any overrides."),

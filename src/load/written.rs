@@ -16,7 +16,7 @@ struct Written {
 }
 
 impl Documents {
-    /// Every value in the files and overrides, but for `fights` and `seed`. A later one replaces an earlier.
+    /// Every value in the files and overrides, but for the run's size and seed. A later one replaces an earlier.
     pub fn written(&self, study: &Study) -> Vec<(String, String)> {
         let combatants = study.cells.iter().flat_map(CellSetup::combatants);
         let met: HashSet<&String> = combatants.flat_map(|it| &it.tags).collect();
@@ -33,7 +33,9 @@ impl Documents {
             }
         }
         self.settings.iter().for_each(|(path, value)| written.add(path.text.clone(), value));
-        written.values.retain(|(path, _)| !["fights", "seed"].contains(&names::fold(path).as_str()));
+        written.values.retain(|(path, _)| {
+            !["fights", "precision", "max-fights", "seed"].contains(&names::fold(path).as_str())
+        });
         written.values
     }
 }

@@ -18,14 +18,14 @@ mod worth;
 
 pub(crate) use arena::Arena;
 pub(crate) use ladder::{Even, MOST, spread};
-pub(crate) use precision::{Attained, Precision};
-pub(crate) use results::{exact, run, share};
+pub(crate) use precision::Attained;
+pub(crate) use results::{Share, exact, run, share, stated_fights};
 pub(crate) use robust::{Repeat, Robustness, refuse_too_many_pairs, robust};
 pub(crate) use solve::{BreakEvens, solve};
 pub(crate) use trace::{Crossing, Trace};
 pub(crate) use worth::{Equivalent, SHIFTS, Worths, worth};
 #[cfg(any(feature = "workbench", test))]
-pub(crate) use {sharpen::sharpen, staging::FIGHT_KEYS};
+pub(crate) use {sharpen::USUAL_REACH, sharpen::sharpen, staging::FIGHT_KEYS};
 
 use crate::estimate::Estimate;
 use crate::input::{Node, Source, Value};
@@ -41,6 +41,6 @@ pub(crate) fn side(estimate: Estimate, target: f64) -> i32 {
 }
 
 /// An argument as a value that messages can point at.
-fn argument(flag: &str, text: &str) -> Node {
+pub(crate) fn argument(flag: &str, text: &str) -> Node {
     Node::new(Value::Text(text.to_owned()), &Source::new(flag, text).whole())
 }

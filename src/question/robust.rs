@@ -56,10 +56,11 @@ pub(crate) async fn robust(crew: Crew, prepared: Arc<Prepared>, trials: u64) -> 
     for setting in settings {
         let documents = prepared.documents.clone();
         let again = Arc::new(crew.ask(move |stop| prepare(documents, setting, stop)).result().await?);
-        let mut results = again.results(&crew.aside().tally(&again, Tallies::default(), 0..fights).await?);
-        if results.trials < fights {
+        let tallies = crew.aside().tally(&again, Tallies::default(), (0..fights).into()).await?;
+        if tallies.trials < fights {
             return Err(crate::job::stopped());
         }
+        let mut results = again.results(&tallies);
         results
             .cells
             .iter_mut()

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::probe::{Gauge, Probe};
-use super::{FIGHTS, Trace, argument};
+use super::{FIGHTS, Trace, argument, stated_fights};
 use crate::estimate::Metric;
 use crate::input::{Error, Result, names};
 use crate::job::Crew;
@@ -39,7 +39,10 @@ pub(crate) async fn solve(
     let scenarios = prepare(&crew, &documents, path, &range).await?;
     let prepared = scenarios[0].clone();
     let (metric, target) = read_target(&prepared, &target)?;
-    let (fights, mut traces) = (prepared.study.fights.unwrap_or(FIGHTS), Vec::new());
+    let (mut fights, mut traces) = (0, Vec::new());
+    for scenario in &scenarios {
+        fights = fights.max(stated_fights(crew.clone(), scenario.clone()).await?.unwrap_or(FIGHTS));
+    }
     crew.expect(prepared.study.cells.len() as u64);
     for cell in 0..prepared.study.cells.len() {
         let probe = |prepared| Probe::new(Gauge { prepared, metric, cell }, None);
@@ -61,7 +64,7 @@ fn read_range(vary: &str) -> Result<(&str, RangeInclusive<i64>)> {
         wrong("expected PATH=LOW..HIGH, with whole numbers").help("for example, monsters.Orc.count=1..20")
     })?;
     match high - low {
-        _ if ["fights", "seed", "title"].contains(&names::fold(path).as_str()) => {
+        _ if ["fights", "precision", "max-fights", "seed", "title"].contains(&names::fold(path).as_str()) => {
             Err(wrong(&format!("`{path}` is no part of the fight, so it cannot be varied")))
         }
         ..=0 => Err(wrong("this range must run from a lower number to a higher one")),

@@ -8,8 +8,8 @@ use crate::load::{Documents, Game, Listed};
 pub(super) const PARTY_SIZE: usize = 16;
 
 /// The keys of a scenario that say what is fought, and what is made of it.
-pub(crate) const FIGHT_KEYS: [&str; 8] =
-    ["monsters", "series", "room", "site", "sweep", "metrics", "report", "fights"];
+pub(crate) const FIGHT_KEYS: [&str; 10] =
+    ["monsters", "series", "room", "site", "sweep", "metrics", "report", "fights", "precision", "max_fights"];
 
 pub(super) fn table<const N: usize>(at: &Node, keys: [(&str, Node); N]) -> Node {
     let entries = keys.into_iter().map(|(key, node)| KeyValue::new(key, &node.place.clone(), node)).collect();

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::probe::{Gauge, Probe, extend};
-use super::{FIGHTS, Trace, argument, side};
+use super::{FIGHTS, Trace, argument, side, stated_fights};
 use crate::estimate::{Estimate, Metric};
 use crate::input::{Error, KeyValue, Result, Source, parse_document};
 use crate::job::Crew;
@@ -61,7 +61,8 @@ pub(crate) async fn worth(crew: Crew, documents: Documents, metric: Option<Strin
     });
     let (metric, shifted, prepared) = load.result().await?;
     let study = &prepared.study;
-    let (fights, points) = (study.fights.unwrap_or(FIGHTS), study.cells.len() / study.variants.len());
+    let fights = stated_fights(crew.clone(), prepared.clone()).await?.unwrap_or(FIGHTS);
+    let points = study.cells.len() / study.variants.len();
     let gauge = |cell| Gauge { prepared: shifted.clone(), metric, cell };
     let mut cells = Vec::new();
     crew.expect((study.cells.len() - points) as u64);

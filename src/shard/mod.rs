@@ -14,6 +14,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::estimate::{Intervals, Results};
 use crate::input::{Disk, Error, Result, World};
+use crate::load::Precision;
+use crate::report::answer;
 use crate::tally::Tallies;
 pub(crate) use file::Names;
 pub(crate) use inputs::Inputs;
@@ -73,6 +75,15 @@ pub(crate) struct Shard {
     /// Only the shards of hitdice 0.1.0 have none.
     pub names: Option<Names>,
     pub tallies: Tallies,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pilot: Option<Pilot>,
+}
+
+/// A run's precision, and the trials that its pilot gave each sweep point.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub(crate) struct Pilot {
+    pub precision: Precision,
+    pub sizes: Vec<u64>,
 }
 
 /// A whole run, added up from its shards.
@@ -85,12 +96,13 @@ pub(crate) struct Merged {
 
 /// Adds up every shard in `folders`, if they make one whole run.
 pub(crate) fn merge(folders: &[PathBuf]) -> Result<Merged> {
-    let (build, Shard { inputs, names, tallies, no_charts, .. }) = add_up(folders)?;
+    let (build, Shard { inputs, names, tallies, no_charts, pilot, .. }) = add_up(folders)?;
     let results = match names {
         None => released::results(&inputs, &tallies)?,
         Some(names) => {
             let (mut results, legend) = names.into_outline()?;
             results.fill(&legend, &tallies, Intervals::new);
+            answer::precision::remark(pilot.map(|it| it.precision), &mut results);
             results.background.provenance = (build != file::BUILD).then(|| another_build(&build));
             results
         }
@@ -123,6 +135,12 @@ fn add_up(folders: &[PathBuf]) -> Result<(String, Shard)> {
         if let Some(cause) = whole.inputs.difference(&shard.inputs).or(split) {
             let error = Error::input(format!("{} are from different runs: {cause}", both(&first)));
             return Err(error.help("give each run a folder of its own"));
+        }
+        // Sizes come from floating-point sums, in which two kinds of machine might differ.
+        if shard.pilot != whole.pilot {
+            let error =
+                Error::input(format!("{} took different numbers of fights from their pilots", both(&first)));
+            return Err(error.help("run every shard on one kind of machine, or with --fights"));
         }
         if let Some(twin) = seen.insert(shard.part.index, path.clone()) {
             return Err(Error::input(format!("shard {} is given twice: {}", shard.part, both(&twin))));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -12,29 +12,34 @@ use super::download::{self, Wanted};
 use super::opening::{self, Opened};
 use super::questions::{Inquiry, Reply};
 use super::study::StudyFiles;
+use crate::command::command;
 use crate::diff::SavedRun;
 use crate::estimate::Results;
 use crate::input::{Error, Files, Result};
 use crate::job::{Job, Stretch};
-use crate::report::{self, view::AnswerView};
-use crate::run::Prepared;
+use crate::load::{Precision, RunSize};
+use crate::report::{self, answer, view::AnswerView};
+use crate::run::{Prepared, Trials};
 
 #[derive(Default)]
 pub(super) struct Asking {
     open: Option<(StudyFiles, Arc<Prepared>)>,
     job: Option<Job<Reply>>,
-    /// Stretches that hands have, by their first trial.
-    out: BTreeMap<u64, Stretch>,
+    /// Stretches that hands have, by their orders.
+    out: BTreeMap<Orders, Stretch>,
+    /// The precision of a run whose study states no size.
+    chosen: Arc<OnceLock<Precision>>,
     reply: Option<Reply>,
     /// The results last shown, which pins and downloads are of.
     shown: Option<Results>,
+    /// The size of run that gives them, unless the study as it is written does.
+    size: Option<RunSize>,
 }
 
-/// Trials for a hand to fight. They are text, since JavaScript's numbers cannot hold them all.
-#[derive(Serialize, Deserialize, TS)]
+/// Trials for a hand to fight. They are JSON that only the core reads, since JavaScript's numbers cannot hold them all.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
 pub(super) struct Orders {
-    from: String,
-    to: String,
+    trials: String,
 }
 
 #[derive(Serialize, Deserialize, TS)]
@@ -72,16 +77,13 @@ impl Asking {
     pub fn ask(&mut self, question: Inquiry, hands: usize) -> Result<()> {
         let open = self.open.take();
         let prepared = open.as_ref().map(|(_, prepared)| prepared.clone());
-        *self = Self {
-            open,
-            job: Some(Job::new(hands, |crew| question.answer(crew, prepared))),
-            ..Self::default()
-        };
+        *self = Self { open, ..Self::default() };
+        self.job = Some(Job::new(hands, |crew| question.answer(crew, prepared, self.chosen.clone())));
         Ok(())
     }
 
     pub fn fight(&self, orders: Orders) -> Result<Fought> {
-        let trials = orders.from.parse().map_err(garbled)?..orders.to.parse().map_err(garbled)?;
+        let trials: Trials = serde_json::from_str(&orders.trials).map_err(garbled)?;
         let tallies = self.opened()?.1.fight(trials, &false.into()).ok();
         Ok(Fought {
             orders,
@@ -92,7 +94,7 @@ impl Asking {
     /// Takes in a hand's work, and gives out more. Of the work that no hand can do, it does one piece itself.
     pub fn advance(&mut self, fought: Option<Fought>) -> Result<Headway> {
         if let Some(Fought { orders, tallies }) = fought
-            && let Some(stretch) = self.out.remove(&orders.from.parse().map_err(garbled)?)
+            && let Some(stretch) = self.out.remove(&orders)
         {
             match tallies {
                 Some(tallies) => stretch.give(serde_json::from_str(&tallies).map_err(garbled)),
@@ -103,8 +105,9 @@ impl Asking {
         while let Some(stretch) = self.job.as_mut().filter(|_| !has_worked).and_then(Job::next_stretch) {
             match stretch.trials() {
                 Some(trials) => {
-                    orders.push(Orders { from: trials.start.to_string(), to: trials.end.to_string() });
-                    self.out.insert(trials.start, stretch);
+                    let next = Orders { trials: serde_json::to_string(&trials).map_err(garbled)? };
+                    orders.push(next.clone());
+                    self.out.insert(next, stretch);
                 }
                 None => {
                     stretch.run(&false.into());
@@ -130,33 +133,51 @@ impl Asking {
 
     /// The answer, or that of the trials so far if there are more of them than were last shown.
     pub fn view(&mut self, narrow: bool, pinned: Option<&str>) -> Result<Option<AnswerView>> {
-        let mut results = match &self.reply {
+        match &self.reply {
             Some(Reply::Answer(answer)) => return Ok(Some(AnswerView::of_answer(answer))),
             Some(Reply::Telling { title, text }) => return Ok(Some(AnswerView::of_telling(title, text))),
             Some(Reply::Odds(odds)) => return AnswerView::of_odds(odds).map(Some).map_err(Error::failure),
-            Some(Reply::Results(results)) => (**results).clone(),
-            None => match self.job.as_ref().and_then(Job::so_far) {
-                Some(results) if self.shown.as_ref().is_none_or(|it| it.trials < results.trials) => results,
-                _ => return Ok(None),
-            },
-        };
-        let prepared = &self.opened()?.1;
-        // However it ended, it is the whole of a run of so many trials, and its command must say how many.
-        results.planned =
-            Some(results.trials).filter(|trials| !results.exact && *trials != prepared.fights());
-        prepared.annotate(&mut results, &[], false);
-        results.planned = None;
-        if self.reply.is_some() && !results.exact {
-            prepared.suggest_head_count(&mut results, &false.into());
+            _ => {}
         }
-        let mut view = AnswerView::of_results(&results, narrow, prepared.outline.warnings.len())
-            .map_err(Error::failure)?;
-        self.shown = Some(results);
+        if let Some(Reply::Results(results)) = self.reply.take() {
+            self.show(*results)?;
+        } else if let Some(job) = &self.job {
+            match job.so_far() {
+                Some(results) if self.shown.as_ref().is_none_or(|it| it.trials < results.trials) => {
+                    self.show(results)?
+                }
+                _ => return Ok(None),
+            }
+        }
+        let Some(results) = &self.shown else { return Ok(None) };
+        let told = self.opened()?.1.outline.warnings.len();
+        let mut view = AnswerView::of_results(results, narrow, told).map_err(Error::failure)?;
         if let Some(pinned) = pinned {
             let (old, new) = (saved(pinned)?, saved(&self.pin()?)?);
             view.compare(&crate::diff::diff(&old, &new)?, [&old, &new]);
         }
         Ok(Some(view))
+    }
+
+    /// However a run ended, or if it has not, its results are the whole of a run of some size.
+    fn show(&mut self, mut results: Results) -> Result<()> {
+        let prepared = self.opened()?.1.clone();
+        let (study, is_over) = (&prepared.study, self.job.is_none());
+        let is_as_written = results.planned.take().is_none() && is_over && study.size.is_some();
+        let precision = study.precision().or(self.chosen.get().copied());
+        self.size = (!is_as_written && !results.exact).then(|| RunSize::of(&results, precision));
+        if is_as_written && !results.exact {
+            answer::precision::remark(precision, &mut results);
+        }
+        results.background =
+            self.shown.take().map_or_else(|| prepared.background(None, &[], false), |it| it.background);
+        let flags = Vec::from_iter(results.exact.then(|| "--exact".to_owned()));
+        results.background.command = command("run", &prepared.documents, self.size, &flags);
+        if is_over && !results.exact {
+            prepared.suggest_head_count(&mut results, &false.into());
+        }
+        self.shown = Some(results);
+        Ok(())
     }
 
     fn shown(&self) -> Result<&Results> {
@@ -177,7 +198,7 @@ impl Asking {
             _ => report::data(self.shown()?).map_err(Error::failure),
         };
         match what {
-            Wanted::Study => download::study(&self.opened()?.0, Some(self.shown()?.trials)),
+            Wanted::Study => download::study(&self.opened()?.0, self.shown().map(|_| self.size)?),
             Wanted::Sheets => download::zipped(&format!("{stem}-results"), &data()?),
             Wanted::SheetsForExcel => download::zipped(
                 &format!("{stem}-results"),

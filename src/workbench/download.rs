@@ -8,13 +8,16 @@ use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
 use super::bytes::NamedBytes;
+use super::edit::{self, ReadAs};
 use super::link::{MOST_BYTES, too_large};
 use super::study::{StudyFile, StudyFiles};
 use super::tree::{PathStep, Tree};
 use crate::input::{Error, Files, Result, Source};
-use crate::limits;
-use crate::load::{CELL_KEYS, RULE_KEYS, STUDY_KEYS};
+use crate::load::{CELL_KEYS, RULE_KEYS, RunSize, STUDY_KEYS};
 use crate::report::OutputFile;
+
+/// In one zip.
+const MOST_FILES: usize = 1_000;
 
 #[derive(Clone, Copy, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -32,12 +35,14 @@ pub(super) struct Arrived {
     joined: bool,
 }
 
-/// With `fights`, the scenario states them, so that the command line gives the same figures.
-pub(super) fn study(files: &StudyFiles, fights: Option<u64>) -> Result<NamedBytes> {
+/// With a `size`, the scenario states it, so that the command line gives the same figures.
+pub(super) fn study(files: &StudyFiles, size: Option<RunSize>) -> Result<NamedBytes> {
     let mut files = files.clone();
-    if let Some(fights) = fights {
+    if let Some(size) = size {
         let mut tree = Tree::of(&files.scenario)?;
-        tree.set(&[PathStep::key("fights")], (fights as i64).into())?;
+        for (key, value) in size.keys() {
+            edit::set(&mut tree, &[PathStep::key(key)], ReadAs::Value.value(&value))?;
+        }
         files.scenario.text = tree.text();
     }
     if files.beside.is_empty() {
@@ -107,7 +112,7 @@ fn unzipped(file: &NamedBytes) -> Result<Vec<StudyFile>> {
         }
         let mut bytes = Vec::new();
         entry.take(room as u64 + 1).read_to_end(&mut bytes).map_err(|cause| damaged(&cause))?;
-        room = room.checked_sub(bytes.len()).filter(|_| files.len() < limits::ROOMS).ok_or_else(too_large)?;
+        room = room.checked_sub(bytes.len()).filter(|_| files.len() < MOST_FILES).ok_or_else(too_large)?;
         files.push(as_text(&name, bytes)?);
     }
     // A folder that was zipped whole has its name before every file's.

@@ -115,7 +115,7 @@ impl Edit {
         let before = EntryNames::of(tree);
         match self {
             Self::Set { path, typed, .. } if typed.trim().is_empty() => tree.remove(path),
-            Self::Set { path, typed, read_as } => tree.set(path, read_as.value(typed))?,
+            Self::Set { path, typed, read_as } => set(tree, path, read_as.value(typed))?,
             Self::Remove { path } => tree.remove(path),
             Self::Add { path, entry } => {
                 let entry: DocumentMut = entry.parse().map_err(|cause| Error::failure(format!("{cause}")))?;
@@ -130,6 +130,17 @@ impl Edit {
         }
         before.follow(tree, self)
     }
+}
+
+/// A run has a number of fights or a precision, so the one takes the place of the other.
+pub(super) fn set(tree: &mut Tree, path: &[PathStep], value: Value) -> Result<()> {
+    let replaced: &[&str] = match path {
+        [PathStep::Key(key)] if key == "fights" => &["precision", "max_fights"],
+        [PathStep::Key(key)] if key == "precision" => &["fights"],
+        _ => &[],
+    };
+    replaced.iter().for_each(|key| tree.remove(&[PathStep::key(key)]));
+    tree.set(path, value)
 }
 
 fn make_site(files: &mut StudyFiles, tree: &mut Tree) -> Result<()> {

@@ -9,14 +9,13 @@ use super::problem::Problem;
 use super::study::StudyFiles;
 use crate::describe;
 use crate::input::{KeyValue, Node, Result, Table, Value, all};
-use crate::load::{Bearer, CellSetup, Combatant, Item, MONSTERS, PARTY};
+use crate::load::{Bearer, CellSetup, Combatant, Item, MONSTERS, PARTY, RunSize};
+use crate::question::USUAL_REACH;
 use crate::report::{number, words};
 use crate::run::Prepared;
 
 /// Past this many combatants in all of a run's fights, it takes minutes, and the page asks first.
 const ENORMOUS: f64 = 5e8;
-/// About as many trials as sharpening takes.
-const SHARP: u64 = 40_000;
 
 #[derive(Serialize, TS)]
 pub(super) struct Opened {
@@ -104,15 +103,21 @@ fn usual(who: &Combatant) -> BTreeMap<&'static str, String> {
 }
 
 fn enormous(prepared: &Prepared) -> Option<String> {
-    let (cells, trials) =
-        (&prepared.study.cells, prepared.study.fights.unwrap_or(prepared.fights().min(SHARP)));
+    // A rate near a half takes about this many.
+    let likely = |reach: f64| reach.powi(-2).round() as u64;
+    let (has, trials) = match prepared.study.size {
+        Some(RunSize::Fights(fights)) => ("has", fights),
+        Some(RunSize::Precision(precision)) => ("may need", likely(precision.reach).min(precision.ceiling())),
+        None => ("may need", likely(USUAL_REACH).min(prepared.usual_fights())),
+    };
+    let cells = &prepared.study.cells;
     let heads =
         |cell: &CellSetup| cell.sides.iter().flat_map(|it| it.iter()).map(Combatant::most).sum::<i32>();
     let work =
         |cell: &CellSetup| f64::from(heads(cell)) * cell.series.as_ref().map_or(1.0, |it| it.outings.into());
     (cells.iter().map(work).sum::<f64>() * trials as f64 > ENORMOUS).then(|| {
         format!(
-            "It has {} {} of up to {} combatants{}, which may take many minutes.",
+            "It {has} {} {} of up to {} combatants{}, which may take many minutes.",
             number::grouped(trials),
             words::trials(&prepared.outline),
             number::grouped(cells.iter().map(heads).max().unwrap_or(0) as u64),

@@ -1,6 +1,6 @@
 //! Each question that the page can put, as a job.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde::Deserialize;
 use ts_rs::TS;
@@ -10,9 +10,9 @@ use crate::estimate::Results;
 use crate::import::Imported;
 use crate::input::{Error, KeyValue, Node, Result, Table, Value, names};
 use crate::job::Crew;
-use crate::load::{Documents, Shelf, shelved};
+use crate::load::{Documents, Precision, Shelf, shelved};
 use crate::question::{self, gauntlet, rate};
-use crate::report::{Odds, answer, answer::Answer};
+use crate::report::{Odds, answer, answer::Answer, cell_name, number, words};
 use crate::run::Prepared;
 
 /// The most fights that are looked through for one to tell.
@@ -61,17 +61,21 @@ pub(super) enum Reply {
 }
 
 impl Inquiry {
-    pub async fn answer(self, crew: Crew, prepared: Option<Arc<Prepared>>) -> Result<Reply> {
+    /// `chosen` is told the precision of a run whose study states no size.
+    pub async fn answer(
+        self,
+        crew: Crew,
+        prepared: Option<Arc<Prepared>>,
+        chosen: Arc<OnceLock<Precision>>,
+    ) -> Result<Reply> {
         let prepared = || prepared.clone().ok_or_else(|| Error::failure("no study is open"));
         let documents = || prepared().map(|it| it.documents.clone());
         let results = |results| Reply::Results(Box::new(results));
         Ok(match self {
-            Self::Run if prepared()?.study.fights.is_some() => {
-                results(question::run(crew, prepared()?).await?)
-            }
-            Self::Run => results(question::sharpen(crew, prepared()?).await?),
+            Self::Run if prepared()?.study.size.is_some() => results(question::run(crew, prepared()?).await?),
+            Self::Run => results(question::sharpen(crew, prepared()?, chosen).await?),
             Self::Exact => results(question::exact(crew, prepared()?).await?),
-            Self::Replay { cell, fight, sought } => replay(&*prepared()?, cell, fight, sought)?,
+            Self::Replay { cell, fight, sought } => replay(crew, prepared()?, cell, fight, sought).await?,
             Self::Dice { expressions } => Reply::Odds(Odds::of_expressions(&expressions)?),
             Self::Solve { path, range, metric, target } => {
                 let (vary, target) = (format!("{path}={range}"), format!("{metric}={target}"));
@@ -130,25 +134,31 @@ fn for_own_fights(mut documents: Documents, named: &[String]) -> Result<Document
     Ok(documents)
 }
 
-fn replay(prepared: &Prepared, index: usize, fight: u64, sought: Option<Sought>) -> Result<Reply> {
+async fn replay(
+    crew: Crew,
+    prepared: Arc<Prepared>,
+    index: usize,
+    fight: u64,
+    sought: Option<Sought>,
+) -> Result<Reply> {
     let study = &prepared.study;
     let cell = study.cells.get(index).ok_or_else(|| Error::input("the study no longer has that variant"))?;
-    let (plan, unit) = (prepared.plan(index), crate::report::words::trial(&prepared.outline));
-    let searched = prepared.fights().min(SEARCHED);
+    let (plan, unit) = (prepared.plan(index), words::trial(&prepared.outline));
     let trial = match sought {
         None => fight.saturating_sub(1),
-        Some(sought) => describe::find(&plan, study.seed, searched, sought).ok_or_else(|| {
-            Error::input(format!(
-                "no such {unit} is among the first {}",
-                crate::report::number::grouped(searched)
-            ))
-        })?,
+        Some(sought) => {
+            let fights = question::stated_fights(crew, prepared.clone()).await?;
+            let searched = fights.unwrap_or(prepared.usual_fights()).min(SEARCHED);
+            describe::find(&plan, study.seed, searched, sought).ok_or_else(|| {
+                Error::input(format!("no such {unit} is among the first {}", number::grouped(searched)))
+            })?
+        }
     };
     let (text, fault) = describe::replay(&plan, study.seed, trial, MOST_LINES);
     Ok(Reply::Telling {
         title: format!(
             "{}: {unit} {}, seed {}",
-            crate::report::cell_name(&prepared.outline, cell.variant, &cell.point, |_| false),
+            cell_name(&prepared.outline, cell.variant, &cell.point, |_| false),
             trial + 1,
             study.seed
         ),

@@ -27,7 +27,7 @@ fn stretches_done_out_of_order_here_or_by_another_copy_give_the_same_bytes() {
         out.extend(std::iter::from_fn(|| job.next_stretch()));
         let Some(last) = out.pop() else { break };
         let trials = last.trials().unwrap();
-        done.push(trials.start);
+        done.push(trials.range.start);
         if done.len() % 2 == 0 {
             last.run(&NEVER);
         } else {
@@ -45,7 +45,7 @@ fn stretches_done_out_of_order_here_or_by_another_copy_give_the_same_bytes() {
 fn the_results_so_far_and_those_of_a_stopped_job_are_its_first_fights() {
     let mut job = scenario(60).prepare().unwrap().start(7);
     let [first, _second, third] = [(); 3].map(|()| job.next_stretch().unwrap());
-    let fights = first.trials().unwrap().end;
+    let fights = first.trials().unwrap().range.end;
     third.run(&NEVER);
     job.next_stretch();
     assert!(job.so_far().is_none());

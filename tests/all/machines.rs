@@ -37,6 +37,47 @@ fn shards_merge_in_any_order_to_the_bytes_of_a_single_run_without_the_scenario_s
     assert!(desk.files("merged") == desk.files("single"));
 }
 
+/// One blow, which kills on 8 rolls of 20, on 1, and on 1 again.
+const BLOW: &str = "combat = { initiative = 'party-first', max_rounds = 1 }
+    party = [{ name = 'A', hp = 1, attack_bonus = 0, attacks = [{ damage = 1 }] }]
+    monsters = [{ name = 'B', hp = 1, attacks = [] }]
+    sweep.'monsters.B.aac' = [13, 20, 21]\n";
+
+#[test]
+fn the_shards_of_a_precision_share_out_the_sizes_of_one_pilot() {
+    for settings in [&["--no-charts"][..], &["--no-charts", "--precision", "0.005", "--max-fights", "15000"]]
+    {
+        let desk = Desk::new();
+        desk.write("in/study.toml", format!("precision = '1%'\n{BLOW}"));
+        let single = desk.hitdice(&[&["run", "in/study.toml", "--out", "single"], settings].concat());
+        ["1/3", "2/3", "3/3"].iter().for_each(|part| shard(&desk, part, "shards", settings));
+        let merged = desk.hitdice(&["merge", "shards", "--out", "merged"]);
+        assert_eq!(merged.stdout, single.stdout, "{}", merged.stderr);
+        assert!(desk.files("merged") == desk.files("single"));
+        let cells = crate::support::rows(&desk.path("merged/summary.csv"));
+        assert_ne!(cells[0]["fights"], cells[2]["fights"]);
+    }
+}
+
+#[test]
+fn merge_says_so_if_the_pilot_gave_too_few_fights() {
+    // A prize that comes 1 time in 1,000 has a variance of 84, and takes 32,000 fights. Most pilots see none.
+    let rare = "precision = 0.1\nreport.metric = 'prize'\nmetrics.prize = 'total(all_party, it.aac)'\nrules.luck = true
+        define.luck.on_round_start = 'if self is party and d1000 == 1 { self.aac = 300 }'";
+    let desk = Desk::new();
+    desk.write("in/study.toml", format!("{BLOW}{rare}"));
+    let falls_short = |seed: &str| {
+        shard(&desk, "1/1", "shards", &["--no-charts", "--seed", seed]);
+        let merged = desk.hitdice(&["merge", "shards", "--out", "merged"]);
+        let first = &crate::support::rows(&desk.path("merged/summary.csv"))[0];
+        let is_short =
+            first["prize_high"].parse::<f64>().unwrap() - first["prize"].parse::<f64>().unwrap() > 0.1;
+        assert_eq!(merged.stderr.contains("the pilot gave too few"), is_short, "{}", merged.stderr);
+        is_short
+    };
+    assert!(["1", "2", "3", "4", "5", "6"].into_iter().any(falls_short));
+}
+
 #[test]
 fn there_may_be_more_shards_than_fights() {
     let (desk, settings) = (desk(), ["--fights", "2", "--no-charts"]);

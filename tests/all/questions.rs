@@ -69,6 +69,65 @@ fn precision_warns_when_its_ceiling_binds() {
 }
 
 #[test]
+fn the_nearest_of_fights_and_precision_decides_the_size_of_a_run() {
+    let desk = Desk::new();
+    desk.write("exact.toml", format!("precision = '2%'\nmax_fights = 2000{DUEL}"));
+    desk.write("counted.toml", "extends = 'exact'\nfights = 70");
+    desk.write("again.toml", "extends = 'counted'\nprecision = 0.02");
+    // A rate of 0.4 needs 1.96² × 0.4 × 0.6 / 0.02² = 2,305 fights.
+    let enough = 2_305..2_900;
+    for (command, expected) in [
+        ("exact.toml", 2000..2001),
+        ("exact.toml --fights 60", 60..61),
+        ("exact.toml --set fights=50", 50..51),
+        ("exact.toml --max-fights 1500", 1500..1501),
+        ("exact.toml --precision 0.02", enough.clone()),
+        ("counted.toml", 70..71),
+        ("counted.toml --set precision=2%", enough.clone()),
+        ("again.toml", enough),
+    ] {
+        let run = |command: &str| {
+            let words = command.split(' ').chain(["--no-charts", "--out", "out"]);
+            assert_eq!(desk.hitdice(&words.collect::<Vec<_>>()).status, Some(0), "{command}");
+            number(&rows(&desk.path("out/summary.csv"))[0], "fights") as u64
+        };
+        let fights = run(&format!("run {command}"));
+        assert!(expected.contains(&fights), "{command}: {fights}");
+        let saved: serde_json::Value = serde_json::from_str(&desk.read("out/results.json")).unwrap();
+        let again = saved["command"].as_str().unwrap().replace(['\'', '"'], "");
+        assert_eq!(run(again.strip_prefix("hitdice ").unwrap()), fights, "{again}");
+    }
+}
+
+#[test]
+fn a_size_that_makes_no_sense_is_refused_at_its_place() {
+    for (keys, command, words) in [
+        ("fights = 9\nprecision = 0.1", "check", ["s.toml:2", "not both"]),
+        ("precision = 0", "check", ["s.toml:1", "above 0"]),
+        ("precision = 'fine'", "check", ["s.toml:1", "\"0.5%\""]),
+        ("precision = nan", "check", ["s.toml:1", "above 0"]),
+        ("fights = 9\nmax_fights = 9", "check", ["s.toml:2", "there is none"]),
+        ("", "run --max-fights 9", ["--max-fights", "there is none"]),
+        ("", "gauntlet --set precision=0.1 --rules wear", ["no precision", "--fights"]),
+    ] {
+        let desk = Desk::new();
+        desk.write("s.toml", format!("{keys}{DUEL}"));
+        desk.refuse(&command.split(' ').chain(["s.toml"]).collect::<Vec<_>>(), &words);
+    }
+    let (_, outcome) = ask(&format!("precision = 0.5{DUEL}"), "run s.toml --no-charts");
+    assert_says(&outcome.stderr, "±50.0 points");
+}
+
+#[test]
+fn solve_gives_its_figures_the_fights_that_a_precision_takes() {
+    let command = "solve s.toml --vary party.A.attack_bonus=-7..6";
+    let (rows, _) = answer(&format!("precision = 0.02{DUEL}"), command, "curve.csv");
+    // A rate of a half needs (1.96 × 0.5 / 0.02)² = 2,401 fights, and the first value far fewer.
+    let most = rows.iter().map(|row| number(row, "fights")).fold(0.0, f64::max);
+    assert!((2_401.0..3_000.0).contains(&most), "{most}");
+}
+
+#[test]
 fn robust_tells_a_ranking_that_holds_from_one_that_turns_over() {
     let command = "run s.toml --robust --fights 10000 --no-charts";
     let (rows, outcome) = answer(&format!("{DUEL}{KEEN}"), command, "robust.csv");

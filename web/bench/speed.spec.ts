@@ -1,8 +1,7 @@
 // Prints the page's speed against the command line's. HITDICE names a release build.
 
-import { readFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
-import { Bench, commandLine, test } from "../tests/bench.ts";
+import { Bench, commandLine, shipped, test } from "../tests/bench.ts";
 
 const FIGHTS = { werewolf: 30_000, "dungeon-party": 30_000, "keyed-dungeon": 6000 };
 const TRIES = 3;
@@ -36,7 +35,7 @@ async function timed(page: Page, seed: number): Promise<{ first: number; done: n
 
 for (const [name, fights] of Object.entries(FIGHTS)) {
   test(name, async ({ browser, baseURL }) => {
-    const text = readFileSync(`../scenarios/${name}.toml`, "utf8").replace(/^fights = \d+/m, `fights = ${fights}`);
+    const text = shipped(name, fights);
     const best = { native: Infinity, one: Infinity, two: Infinity, first: Infinity };
     for (const [which, cores] of [
       ["one", 1],

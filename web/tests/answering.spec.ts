@@ -1,6 +1,5 @@
-import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
-import { commandLine, DUEL, SKIRMISH, test, unzipped } from "./bench.ts";
+import { commandLine, DUEL, SKIRMISH, shipped, test, unzipped } from "./bench.ts";
 
 const LONG: string = SKIRMISH.replace("fights = 500", "fights = 90_000_000");
 
@@ -20,9 +19,25 @@ test("a run sharpens, stops, and downloads as a study that the command line runs
   expect(sheets["summary.csv"]?.toString()).toBe(theirs("out/summary.csv"));
 });
 
+test("a precision typed in place of the fights sizes each sweep point, as the command line does", async ({
+  bench,
+  page,
+}) => {
+  await bench.open(`${DUEL}sweep."monsters.B.aac" = [13, 20, 21]\n`);
+  await bench.answers("2,000 fights");
+  await page.getByLabel("Precision").fill("1%");
+  await bench.answers("within ±1.0 points");
+  await expect(page.getByLabel("Fights", { exact: true })).toHaveValue("");
+  await expect(bench.answer.locator(".status p")).toContainText(/[\d,]+ to [\d,]+ fights/);
+  const sheets = unzipped(await bench.download("Download", /^The CSV files Every/));
+  const study = unzipped(await bench.download("Download", /^The study/));
+  const theirs = commandLine(study, "run", "study.toml", "--out", "out", "--no-charts");
+  for (const file of ["summary.csv", "comparison.csv"]) expect(sheets[file]?.toString()).toBe(theirs(`out/${file}`));
+});
+
 for (const name of ["werewolf", "keyed-dungeon", "weapon-survival", "two-games"]) {
   test(`${name} gives the command line's files, byte for byte`, async ({ bench }) => {
-    const text = readFileSync(`../scenarios/${name}.toml`, "utf8").replace(/^fights = \d+/m, "fights = 150");
+    const text = shipped(name, 150);
     await bench.open(text);
     await bench.answers("150 ");
     const theirs = commandLine({ "study.toml": text }, "run", "study.toml", "--out", "out");

@@ -32,6 +32,12 @@ count = 3
 unhurt = "not any(all_party where it.hp < it.max_hp)"
 `;
 
+/** The text of a shipped study, with so many fights in place of its own size. */
+export function shipped(name: string, fights: number): string {
+  const text = readFileSync(`../scenarios/${name}.toml`, "utf8");
+  return `fights = ${fights}\n${text.replace(/^(fights|precision|max_fights) = .*\n/gm, "")}`;
+}
+
 export type Download = { name: string; bytes: Buffer };
 
 export function codeOf(text: string, beside: Record<string, string> = {}): string {

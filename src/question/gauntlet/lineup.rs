@@ -7,7 +7,7 @@ use super::Gauntlet;
 use super::entrants::{SetAside, stage};
 use crate::estimate::Estimate;
 use crate::input::{Error, Result};
-use crate::load::{Combatant, Documents, PARTY, Study};
+use crate::load::{Combatant, Documents, PARTY, RunSize, Study};
 use crate::question::arena::{Arena, Pairing, leaves_the_fights};
 use crate::{limits, parallel};
 
@@ -55,7 +55,14 @@ impl Lineup {
             )
             .help("leave out any override of those, and any sweep, metric, series or drill"));
         }
-        let fights = written.fights.unwrap_or((FIGHTS / (written.cells.len() as u64 - 1)).max(FEWEST));
+        let fights = match written.size {
+            Some(RunSize::Precision(_)) => {
+                return Err(Error::input("a gauntlet takes no precision")
+                    .help("for narrower intervals, raise --fights"));
+            }
+            Some(RunSize::Fights(fights)) => fights,
+            None => (FIGHTS / (written.cells.len() as u64 - 1)).max(FEWEST),
+        };
         if !(FEWEST..=MOST_FIGHTS).contains(&fights) {
             return Err(Error::input(format!(
                 "--fights for a gauntlet must be from {FEWEST} to {MOST_FIGHTS}"

@@ -95,7 +95,7 @@ fn check(study: &Study, level: i32, monsters: &[Listed], members: usize) -> Resu
                 .iter()
                 .all(|member| is_single(member) && member.stat("level") == usual(member))
     };
-    if leaves_the_fights(study, monsters) && study.fights.is_none() && study.cells.iter().all(fits) {
+    if leaves_the_fights(study, monsters) && study.size.is_none() && study.cells.iter().all(fits) {
         return Ok(());
     }
     Err(Error::input(

@@ -1,12 +1,20 @@
-//! Whether `--precision` was reached, in words.
+//! Whether a precision was reached, in words.
 
 use crate::estimate::Results;
 use crate::input::Error;
+use crate::load::Precision;
 use crate::question::Attained;
 use crate::report::{number, words};
 
-/// Adds a remark to the results, and a warning if they fell short.
-pub(crate) fn remark(Attained { asked, reached, needed }: Attained, results: &mut Results) {
+/// Nobody wants a rate to ten points or worse, so such a number was meant as a percentage or for a mean.
+const COARSE: f64 = 0.1;
+
+/// If the run had a precision, adds a remark to its results, and a warning if they fell short.
+pub(crate) fn remark(precision: Option<Precision>, results: &mut Results) {
+    let Some(Attained { asked, reached, needed, met_ceiling }) = precision.map(|it| it.attained(results))
+    else {
+        return;
+    };
     let fights = format!("{} {}", words::how_many(results), words::trials(results));
     if reached <= asked {
         let reach = if results.headline.is_rate() {
@@ -18,6 +26,10 @@ pub(crate) fn remark(Attained { asked, reached, needed }: Attained, results: &mu
         results.remarks.push(format!(
             "{fights} put every interval for the {measure}, and for its differences, within ±{reach}."
         ));
+        if results.headline.is_rate() && asked >= COARSE {
+            let warning = Error::input(format!("a precision of {asked} is ±{reach} of the {measure}"));
+            results.warnings.push(warning.help("for half a point, write 0.005 or \"0.5%\"").as_warning());
+        }
         return;
     }
     let decimals = (1.0 - reached.min(1.0).log10().floor()) as usize;
@@ -27,8 +39,16 @@ pub(crate) fn remark(Attained { asked, reached, needed }: Attained, results: &mu
     );
     results.remarks.push(format!("The precision asked for was not reached: {shortfall}."));
     let mut warning = Error::input(shortfall);
-    if let Some(needed) = needed.map(number::grouped) {
-        warning = warning.help(format!("that takes about {needed}: raise --max-fights, or ask for less"));
+    if let Some(needed) = needed {
+        warning = warning.help(match met_ceiling {
+            true => format!(
+                "that takes about {}: raise --max-fights or `max_fights`, or ask for less",
+                number::grouped(needed)
+            ),
+            false => {
+                format!("the pilot gave too few: run again with a finer precision, or --fights {needed}")
+            }
+        });
     }
     results.warnings.push(warning.as_warning());
 }

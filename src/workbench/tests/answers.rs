@@ -1,6 +1,7 @@
 use serde_json::{Value, json};
 
 use super::{Workbench, call, each, study};
+use crate::workbench::bytes::NamedBytes;
 
 /// One blow each way, and any hit kills. The party strikes first, and hits AAC 13 on 8 of 20 rolls.
 const DUEL: &str = r#"
@@ -9,7 +10,7 @@ party = [{ name = "A", hp = 1, attack_bonus = 0, attacks = [{ damage = 1 }] }]
 monsters = [{ name = "B", hp = 1, aac = 13, attacks = [{ damage = 1 }] }]
 "#;
 
-/// A lead, after a hand has fought at most `stretches` for it, the last asked for first.
+/// A lead, after a hand has fought at most `stretches` for it, out of order.
 fn driven(text: &str, question: Value, stretches: usize) -> Result<Workbench, String> {
     let (mut lead, mut hand) = (Workbench::default(), Workbench::default());
     for bench in [&mut lead, &mut hand] {
@@ -17,11 +18,15 @@ fn driven(text: &str, question: Value, stretches: usize) -> Result<Workbench, St
     }
     lead.try_to("ask", json!({ "question": question, "hands": 2 }))?;
     let (mut waiting, mut fought) = (Vec::new(), Value::Null);
-    for _ in 0..=stretches {
+    for turn in 0..=stretches {
         let headway = lead.try_to("advance", json!({ "fought": fought }))?;
         waiting.extend_from_slice(each(&headway["orders"]));
         if headway["is_over"] == true {
             break;
+        }
+        assert!(question["ask"] != "run" || !waiting.is_empty(), "the lead keeps a run's work to itself");
+        if turn % 2 == 0 {
+            waiting.reverse();
         }
         fought = waiting
             .pop()
@@ -49,11 +54,42 @@ fn a_run_that_is_stopped_is_the_whole_of_a_shorter_one() {
     assert_eq!(stopped["command"], format!("hitdice run study.toml --fights {fights}"));
 }
 
+/// The party hits on 8 rolls of 20, then on 1, and then on 1 again.
+const STEPS: &str = "sweep.'monsters.B.aac' = [13, 20, 21]";
+
 #[test]
-fn a_run_with_no_number_goes_on_until_it_is_precise() {
-    // A rate of 0.4 is within half a point after 1.96² × 0.4 × 0.6 / 0.005² = 36,879 fights.
-    let found = results(&mut driven(DUEL, json!({ "ask": "run" }), usize::MAX - 1).unwrap());
-    assert_eq!(found["fights"], 40_000);
+fn a_run_with_no_number_gives_each_sweep_point_what_it_needs() {
+    let found =
+        results(&mut driven(&format!("{DUEL}{STEPS}"), json!({ "ask": "run" }), usize::MAX - 1).unwrap());
+    let fights = |cell: usize| found["cells"][cell]["fights"].as_u64().unwrap();
+    // Half a point takes 1.96² × 0.4 × 0.6 / 0.005² = 36,879 fights at a rate of 0.4, and 7,299 at 0.05.
+    assert!((36_879..45_000).contains(&fights(0)) && fights(2) < 15_000, "{} and {}", fights(0), fights(2));
+}
+
+#[test]
+fn wherever_a_run_stops_its_study_downloads_as_one_that_gives_the_same_figures() {
+    for size in ["", "precision = '0.6%'\nmax_fights = 24_000", "fights = 9_000"] {
+        let mut sizes = std::collections::BTreeSet::new();
+        for stretches in [2, 5, 8, 10, 11, 12, 13, 14, 1_000] {
+            let mut lead =
+                driven(&format!("{size}{DUEL}{STEPS}"), json!({ "ask": "run" }), stretches).unwrap();
+            if lead.try_to("stop", json!({})).is_err() {
+                continue;
+            }
+            let ours = results(&mut lead);
+            let file = lead.try_to("download", json!({ "what": "study" })).unwrap();
+            let text = serde_json::from_value::<NamedBytes>(file).unwrap().bytes().unwrap();
+            let study = crate::Scenario::from_toml("study", str::from_utf8(&text).unwrap()).unwrap();
+            let theirs = crate::report::results_json(&study.run().unwrap()).unwrap();
+            let theirs: Value = serde_json::from_slice(&theirs.bytes).unwrap();
+            for part in ["cells", "comparisons"] {
+                assert!(ours[part].is_array() && ours[part] == theirs[part], "{size}, after {stretches}");
+            }
+            sizes.insert([0, 2].map(|cell| ours["cells"][cell]["fights"].as_u64()));
+        }
+        let unlike = sizes.iter().filter(|[first, last]| first != last).count();
+        assert!(size.starts_with("fights") || unlike > 1, "{size}: {sizes:?}");
+    }
 }
 
 #[test]

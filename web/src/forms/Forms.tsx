@@ -18,8 +18,10 @@ import { Section } from "./Section.tsx";
 import { Side } from "./Side.tsx";
 import { Variants } from "./Variants.tsx";
 
-const IN_FORMS =
-  "title about game party monsters room site series variant sweep rules combat fights seed report format".split(" ");
+const IN_FORMS = [
+  ..."title about game party monsters room site series variant sweep rules combat".split(" "),
+  ..."fights precision max-fights seed report format".split(" "),
+];
 
 export function Forms(): JSX.Element | null {
   if (!read.value) return null;
@@ -99,10 +101,30 @@ function Measure(): JSX.Element {
     <Section title="Measure">
       <div class="fields">
         <Field path={["report", "metric"]} spec={metric} label="Lead with" size="long" />
-        <Field path={["fights"]} spec={typedKey("fights", "value", "For each result.")} usual="until precise" />
+        <RunSize />
         <Field path={["seed"]} spec={typedKey("seed", "value", "The number that all dice follow from.")} usual="1" />
         <Field path={["about"]} spec={typedKey("about", "text")} label="A few words for the report" size="lines" />
       </div>
     </Section>
+  );
+}
+
+const SIZE_KEYS = {
+  precision: "How far an interval may reach either way, in place of a number of fights. 0.5% is half a point.",
+  max_fights: "The most that the precision may take for each result.",
+  fights: "For each result, in place of a precision.",
+};
+
+/** The core takes out `fights` when a precision is typed, and the other way about. */
+function RunSize(): JSX.Element {
+  const field = (key: keyof typeof SIZE_KEYS, usual?: string): JSX.Element => (
+    <Field path={[key]} spec={typedKey(key, "value", SIZE_KEYS[key])} usual={usual} />
+  );
+  return (
+    <>
+      {field("precision")}
+      {(valueAt(["precision"]) || valueAt(["max_fights"])) && field("max_fights")}
+      {field("fights", valueAt(["extends"]) ? undefined : "until precise")}
+    </>
   );
 }
