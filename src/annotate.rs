@@ -68,11 +68,9 @@ impl Prepared {
         }
     }
 
-    /// Each variant's first trial at the middle of the sweep, where the charts hold an axis too.
+    /// Each variant's first trial at the middle of the sweep.
     pub(crate) fn samples(&self) -> Vec<Sample> {
-        let study = &self.study;
-        let middle: Vec<_> =
-            study.sweeps.iter().map(|sweep| sweep.steps.len().saturating_sub(1) / 2).collect();
+        let (study, middle) = (&self.study, self.study.middle_point());
         let cells = study.cells.iter().zip(0..).filter(|(cell, _)| cell.point == middle);
         let (mut samples, mut told) = (Vec::new(), 0);
         for (cell, index) in cells.take(MOST_SAMPLES) {

@@ -5,11 +5,14 @@ use std::path::{MAIN_SEPARATOR, Path};
 use crate::input::names;
 use crate::load::{CellSetup, Documents, RunSize, SIZE_KEYS, Study};
 
+/// The overrides that hold every sweep at a cell's point.
+pub(crate) fn pins<'a>(study: &'a Study, cell: &'a CellSetup) -> impl Iterator<Item = String> + 'a {
+    study.swept(cell).map(|(path, value)| format!("{}={}", path.text, value.to_toml()))
+}
+
 /// The flags that pick out one cell.
 pub(crate) fn cell_flags(study: &Study, cell: &CellSetup) -> Vec<String> {
-    let pins = study
-        .swept(cell)
-        .flat_map(|(path, value)| ["--set".to_owned(), format!("{}={}", path.text, value.to_toml())]);
+    let pins = pins(study, cell).flat_map(|pin| ["--set".to_owned(), pin]);
     [format!("--variant={}", study.variants[cell.variant])].into_iter().chain(pins).collect()
 }
 

@@ -2,6 +2,7 @@
 
 use std::sync::atomic::AtomicBool;
 
+use crate::command::pins;
 use crate::estimate::{HeadCount, Metric, Preface, Results};
 use crate::load::{CellSetup, Combatant, Documents, MONSTERS, PARTY, SIDES};
 use crate::run::{Prepared, ROOM};
@@ -28,16 +29,13 @@ impl Prepared {
     fn head_count(&self, stop: &AtomicBool) -> Option<HeadCount> {
         let (study, metric) = (&self.study, self.outline.headline);
         let is_good = self.outline.is_good(metric).filter(|_| !self.outline.is_site())?;
-        let point: Vec<_> =
-            study.sweeps.iter().map(|sweep| sweep.steps.len().saturating_sub(1) / 2).collect();
+        let point = study.middle_point();
         let cells: Vec<_> = study.cells.iter().filter(|cell| cell.point == point).collect();
         if !(2..=MOST_VARIANTS).contains(&cells.len()) || cells.iter().any(|cell| cell.combat.drill) {
             return None;
         }
         let mut documents = self.documents.clone();
-        for (path, value) in study.swept(cells[0]) {
-            documents.set("--set", &format!("{}={}", path.text, value.to_toml())).ok()?;
-        }
+        pins(study, cells[0]).try_for_each(|pin| documents.set("--set", &pin)).ok()?;
         let mut search = Search { documents, point, metric, is_good, stop, work: 0 };
         let as_written = search.try_out(Vec::new()).filter(|tried| !is_even(tried))?;
         let party_is_ahead = search.party_is_ahead(&as_written);

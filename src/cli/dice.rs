@@ -78,7 +78,7 @@ fn attack(scenario: &Path, arguments: &DiceArguments, console: &Console) -> Resu
     arguments.set.iter().try_for_each(|setting| documents.set("--set", setting))?;
     let Prepared { study, plans, outline, .. } = Prepared::new(&documents)?;
     console.warn(&outline.warnings);
-    let points = study.cells.len() / study.variants.len();
+    let points = study.points();
     let (mut series, mut chances, mut blows) = (Vec::new(), Vec::new(), Vec::new());
     for (index, cell) in study.cells.iter().enumerate().step_by(points) {
         let plan = &plans.get(&study, index);

@@ -6,8 +6,9 @@ use clap::Args;
 
 use super::Console;
 use crate::import::{System, to_toml};
-use crate::input::{Error, Node, Result, Source, Value};
+use crate::input::{Error, Node, Result};
 use crate::load::{MONSTERS, PARTY, SIDES, read_creatures};
+use crate::question::argument;
 
 #[derive(Args)]
 #[command(
@@ -36,11 +37,7 @@ pub(super) struct FileOptions {
 
 impl FileOptions {
     pub fn read(&self) -> Result<(Option<System>, Option<Node>)> {
-        let flag = |name, value: &Option<String>| {
-            value
-                .as_ref()
-                .map(|value| Node::new(Value::Text(value.clone()), &Source::new(name, value).whole()))
-        };
+        let flag = |name, value: &Option<String>| value.as_ref().map(|value| argument(name, value));
         let system = flag("--system", &self.system).as_ref().map(System::read).transpose()?;
         Ok((system, flag("--sheet", &self.sheet)))
     }

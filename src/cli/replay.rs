@@ -9,6 +9,7 @@ use super::arguments::ScenarioArguments;
 use crate::describe::{self, Sought};
 use crate::fight::Script;
 use crate::input::{Error, Result, names};
+use crate::report::words;
 use crate::run::Prepared;
 use crate::{job, question};
 
@@ -45,9 +46,9 @@ pub(super) fn replay(arguments: &ReplayArguments, console: &Console) -> Result<(
             Error::input(format!("there is no variant `{name}`")).suggest(name, &study.variants)
         })
     })?;
-    let points = study.cells.len() / study.variants.len();
+    let points = study.points();
     let (cell, plan) = (&study.cells[variant * points], &prepared.plan(variant * points));
-    let unit = plan.site().map_or(if plan.series.is_some() { "series" } else { "fight" }, |_| "expedition");
+    let unit = words::trial(&prepared.outline);
     let trial = match arguments.find {
         None => arguments.fight - 1,
         Some(sought) => {

@@ -72,7 +72,7 @@ pub(crate) use top_level::{CELL_KEYS, STUDY_KEYS};
 #[cfg(any(feature = "workbench", test))]
 pub(crate) use {
     game::GAME_KEYS, hit_dice::HitDice, param::Param, param::ParamKind, path::split_outside_quotes,
-    sheets::shelved,
+    sheets::shelved, written::name_of,
 };
 
 pub(crate) const PARTY: usize = 0;

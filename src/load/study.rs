@@ -134,6 +134,16 @@ impl Study {
         (study, errors)
     }
 
+    /// How many sweep points there are, each with a cell for every variant.
+    pub fn points(&self) -> usize {
+        self.cells.len() / self.variants.len()
+    }
+
+    /// The step at the middle of each sweep, where the charts hold an axis too.
+    pub fn middle_point(&self) -> Vec<usize> {
+        self.sweeps.iter().map(|sweep| sweep.steps.len().saturating_sub(1) / 2).collect()
+    }
+
     pub fn precision(&self) -> Option<Precision> {
         if let Some(RunSize::Precision(precision)) = self.size { Some(precision) } else { None }
     }
@@ -161,7 +171,7 @@ impl Study {
 
     /// Each miss is a path, whether it is swept and not `--set`, and a cell in which it reaches nothing.
     fn warn_of_misses(&mut self, misses: &[(Path, bool, usize)]) {
-        let points = self.cells.len() / self.variants.len();
+        let points = self.points();
         let mut by_variant = BTreeMap::<_, Vec<_>>::new();
         for miss @ (path, _, cell) in misses {
             by_variant.entry((cell / points, &path.text)).or_default().push(miss);

@@ -65,6 +65,6 @@ impl Written {
     }
 }
 
-fn name_of(table: &Table) -> Option<String> {
+pub(crate) fn name_of(table: &Table) -> Option<String> {
     NAMING_KEYS.iter().find_map(|key| table.get(key)).map(Node::to_string)
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 
+use super::PIECE;
 use super::staging::whole;
 use crate::assemble::{Planned, Planner, cautions};
 use crate::fight::Ledger;
@@ -12,9 +13,6 @@ use crate::load::{CellSetup, Combatant, Formula, Listed, MONSTERS, PARTY, Study}
 use crate::parallel;
 use crate::plan::Plan;
 use crate::tally::{Mishap, fight_trials};
-
-/// The most fights whose measures are held at once.
-const PIECE: u64 = 4_000;
 
 pub(crate) struct Arena {
     pub monsters: Vec<Listed>,

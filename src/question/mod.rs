@@ -32,6 +32,8 @@ use crate::input::{Node, Source, Value};
 
 /// Fights for each figure that an answer rests on, unless the scenario says.
 const FIGHTS: u64 = 100_000;
+/// The most trials whose every measure is held at once.
+const PIECE: u64 = 4_000;
 
 /// Which side of `target` a figure lies on beyond noise: -1, 1, or 0 if that is in doubt. A question looks
 /// at many figures, so its interval is doubled, to about four standard errors.

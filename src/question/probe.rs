@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+use super::PIECE;
 use crate::estimate::{Estimate, Intervals, Metric};
 use crate::input::Result;
 use crate::job::Crew;
@@ -14,8 +15,6 @@ use crate::tally::{Moments, fight_trials};
 pub(super) const GLANCE: u64 = 250;
 /// The most trials of one cell that are asked for, or remembered, at once.
 const HELD: u64 = 1 << 20;
-/// The most whose every measure is held at once.
-const PIECE: usize = 4_000;
 
 /// One cell's metric, trial by trial.
 #[derive(Clone)]
@@ -35,8 +34,8 @@ impl Gauge {
     fn values(&self, trials: Range<u64>, stop: &AtomicBool) -> Result<Vec<i64>> {
         let Self { prepared, cell, metric } = self;
         let (plan, mut columns, mut values) = (&prepared.plan(*cell), Vec::new(), Vec::new());
-        for start in trials.clone().step_by(PIECE) {
-            let length = (trials.end - start).min(PIECE as u64);
+        for start in trials.clone().step_by(PIECE as usize) {
+            let length = (trials.end - start).min(PIECE);
             fight_trials(plan, prepared.study.seed, start..start + length, stop, &mut columns, |_| {})
                 .map_err(|mishap| prepared.blame(mishap, *cell))?;
             values.extend(columns.iter().skip(metric.index() * length as usize).take(length as usize));
@@ -104,8 +103,7 @@ pub(super) async fn extend(crew: &Crew, probes: &mut [Probe], chosen: &[usize], 
         let done = probes[chosen[0]].trials;
         let (wave, mut asked) = (done..trials.min(done + HELD), Vec::new());
         // Each stretch may have to make its plan again, so short ones are not split if there are enough.
-        let ways =
-            if chosen.len() >= crew.workers && wave.end - done <= PIECE as u64 { 1 } else { crew.workers };
+        let ways = if chosen.len() >= crew.workers && wave.end - done <= PIECE { 1 } else { crew.workers };
         for &index in chosen {
             for stretch in split(wave.clone(), ways) {
                 let probe = probes[index].clone();

@@ -40,7 +40,7 @@ pub(crate) async fn share(
     prepared: Arc<Prepared>,
     part: impl Fn(u64) -> Range<u64>,
 ) -> Result<Share> {
-    let all_get = |fights| vec![fights; prepared.study.cells.len() / prepared.study.variants.len()];
+    let all_get = |fights| vec![fights; prepared.study.points()];
     let sizes = match prepared.study.size {
         Some(RunSize::Precision(precision)) => {
             precision.pilot(&crew, &prepared).await?.ok_or_else(stopped)?

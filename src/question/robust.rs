@@ -87,7 +87,7 @@ fn prepare(mut documents: Documents, setting: Option<Choice>, stop: &AtomicBool)
     }
     let mut prepared = Prepared::within(&documents, ROOM, stop)?;
     let cells = prepared.study.cells.len();
-    let points = cells / prepared.study.variants.len();
+    let points = prepared.study.points();
     let rivals =
         |cell| (cell % points..cell).step_by(points).map(move |rival| Pair { cell, rival, sweep: None });
     let all = &prepared.study.cells;

@@ -9,7 +9,7 @@ use crate::estimate::Metric;
 use crate::input::{Error, Result, names};
 use crate::job::Crew;
 use crate::limits;
-use crate::load::Documents;
+use crate::load::{Documents, SIZE_KEYS};
 use crate::run::{Prepared, ROOM};
 
 const MOST_VALUES: i64 = 1_000;
@@ -64,7 +64,7 @@ fn read_range(vary: &str) -> Result<(&str, RangeInclusive<i64>)> {
         wrong("expected PATH=LOW..HIGH, with whole numbers").help("for example, monsters.Orc.count=1..20")
     })?;
     match high - low {
-        _ if ["fights", "precision", "max-fights", "seed", "title"].contains(&names::fold(path).as_str()) => {
+        _ if names::spelled(path, SIZE_KEYS.into_iter().chain(["seed", "title"])).is_some() => {
             Err(wrong(&format!("`{path}` is no part of the fight, so it cannot be varied")))
         }
         ..=0 => Err(wrong("this range must run from a lower number to a higher one")),

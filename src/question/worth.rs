@@ -62,7 +62,7 @@ pub(crate) async fn worth(crew: Crew, documents: Documents, metric: Option<Strin
     let (metric, shifted, prepared) = load.result().await?;
     let study = &prepared.study;
     let fights = stated_fights(crew.clone(), prepared.clone()).await?.unwrap_or(FIGHTS);
-    let points = study.cells.len() / study.variants.len();
+    let points = study.points();
     let gauge = |cell| Gauge { prepared: shifted.clone(), metric, cell };
     let mut cells = Vec::new();
     crew.expect((study.cells.len() - points) as u64);
@@ -113,7 +113,7 @@ fn with_shifts(documents: &Documents, plain: &Prepared, stop: &AtomicBool) -> Re
             variants.push(variant);
         }
     }
-    let (points, most) = (study.cells.len() / study.variants.len(), limits::CELLS / variants.len());
+    let (points, most) = (study.points(), limits::CELLS / variants.len());
     if points > most {
         let message = format!("the sweeps make {points} points, and `worth` can weigh at most {most}");
         return Err(Error::at(&documents.place, message).help("pin a sweep with --set PATH=VALUE"));

@@ -8,8 +8,8 @@ use ts_rs::TS;
 use super::edit::ReadAs;
 use super::study::StudyFiles;
 use crate::describe::{self, Listing};
-use crate::input::{KeyList, Node, Result, Takes};
-use crate::load::{CELL_KEYS, Game, ParamKind, Rule, STUDY_KEYS, Shelf};
+use crate::input::{KeyList, KeyValue, Node, Result, Takes};
+use crate::load::{CELL_KEYS, Combat, Game, HitDice, Param, ParamKind, Rule, STUDY_KEYS, Shelf};
 
 #[derive(Serialize, TS)]
 pub(super) struct Catalogue {
@@ -73,9 +73,9 @@ enum Control {
 
 pub(super) fn catalogue(files: &StudyFiles) -> Result<Catalogue> {
     let game = files.documents()?.own_game()?;
-    let monster = |(entry, (name, summary)): (&crate::input::KeyValue, _)| {
+    let monster = |(entry, (name, summary)): (&KeyValue, _)| {
         let table = entry.node.as_table().cloned().unwrap_or_default();
-        let hd = table.get("hd").and_then(|hd| crate::load::HitDice::read(hd, game.hit_die).ok());
+        let hd = table.get("hd").and_then(|hd| HitDice::read(hd, game.hit_die).ok());
         MonsterCard {
             name,
             summary,
@@ -110,7 +110,7 @@ pub(super) fn stat_block(files: &StudyFiles, kind: &str) -> Result<String> {
 }
 
 fn add_keys(all: &mut BTreeMap<String, Vec<FormKey>>, path: &str, keys: &KeyList, game: &Game) -> Result<()> {
-    let usual_combat = crate::load::Combat::read(&game.combat)?.usual();
+    let usual = (path == "combat").then(|| Combat::read(&game.combat)).transpose()?.map(|it| it.usual());
     for row in keys.rows.iter().filter(|row| path == "combat" || game.has_key(row.name)) {
         let typed = |read_as, takes: &str| -> Result<_> {
             Ok(Control::Typed { read_as, offers: offers(row.name, game)?, takes: takes.to_owned() })
@@ -136,8 +136,7 @@ fn add_keys(all: &mut BTreeMap<String, Vec<FormKey>>, path: &str, keys: &KeyList
                 typed(ReadAs::Value, "TOML")?
             }
         };
-        let usual =
-            usual_combat.iter().find(|it| path == "combat" && it.0 == row.name).map(|it| it.1.clone());
+        let usual = usual.iter().flatten().find(|it| it.0 == row.name).map(|it| it.1.clone());
         let key = FormKey { name: row.name.to_owned(), help: row.help.to_owned(), control, usual };
         all.entry(path.to_owned()).or_default().push(key);
     }
@@ -176,7 +175,7 @@ fn offers(key: &str, game: &Game) -> Result<Vec<String>> {
 
 impl RuleCard {
     pub fn new(rule: &Rule, game: &Game) -> Self {
-        let param = |param: &crate::load::Param| {
+        let param = |param: &Param| {
             let typed =
                 |read_as| Control::Typed { read_as, offers: Vec::new(), takes: param.kind.to_string() };
             let control = match &param.kind {

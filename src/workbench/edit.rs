@@ -155,8 +155,8 @@ fn make_site(files: &mut StudyFiles, tree: &mut Tree) -> Result<()> {
     tree.push(&[room], first)
 }
 
-/// A study with no variants first gets the baseline to compare this one with.
-pub(super) fn add_variant(tree: &mut Tree, rule: Option<&str>, on: bool) -> Result<()> {
+/// A variant with only a name so far. A study with none first gets the baseline to compare it with.
+fn new_variant(tree: &mut Tree, name: &str) -> Result<Table> {
     let list = [PathStep::key("variant")];
     let name_at = |index| [list[0].clone(), PathStep::Index(index), PathStep::key("name")];
     let mut taken: Vec<_> = (0..tree.len(&list)).filter_map(|index| tree.text_at(&name_at(index))).collect();
@@ -165,24 +165,24 @@ pub(super) fn add_variant(tree: &mut Tree, rule: Option<&str>, on: bool) -> Resu
         taken.push("as written".to_owned());
         tree.push(&list, named(&taken[0]))?;
     }
-    let name = rule.map_or("variant".to_owned(), |rule| {
-        format!("{}{}", if on { "" } else { "no " }, rule.replace('-', " "))
-    });
-    let mut variant = named(&free_name(&name, " ", &taken));
+    Ok(named(&free_name(&name.replace('-', " "), " ", &taken)))
+}
+
+pub(super) fn add_variant(tree: &mut Tree, rule: Option<&str>, on: bool) -> Result<()> {
+    let name = rule.map_or("variant".to_owned(), |rule| format!("{}{rule}", if on { "" } else { "no " }));
+    let mut variant = new_variant(tree, &name)?;
     if let Some(rule) = rule {
         let mut rules = Table::from_iter([(rule, on)]);
         rules.set_dotted(true);
         variant.insert("rules", rules.into());
     }
-    tree.push(&list, variant)
+    tree.push(&[PathStep::key("variant")], variant)
 }
 
 pub(super) fn give_party(tree: &mut Tree, rule: &str) -> Result<()> {
-    let list = PathStep::key("variant");
-    add_variant(tree, Some(rule), true)?;
-    let last = PathStep::Index(tree.len(std::slice::from_ref(&list)) - 1);
-    tree.remove(&[list.clone(), last.clone(), PathStep::key("rules")]);
-    tree.set(&[list, last, PathStep::Key(format!("party.*.special.{rule}"))], true.into())
+    let mut variant = new_variant(tree, rule)?;
+    variant.insert(&format!("party.*.special.{rule}"), true.into());
+    tree.push(&[PathStep::key("variant")], variant)
 }
 
 /// `name`, with a number after it if it is taken.

@@ -6,8 +6,9 @@ use ts_rs::TS;
 use super::bytes::NamedBytes;
 use super::problem::Problem;
 use crate::import::{Imported, Refused, System};
-use crate::input::{Error, Files, Node, Result, Source, Value};
+use crate::input::{Error, Files, Node, Result};
 use crate::load::read_creatures;
+use crate::question::argument;
 
 #[derive(Serialize, TS)]
 pub(super) struct Intake {
@@ -30,8 +31,7 @@ fn warnings(all: &[Error]) -> Vec<Problem> {
 }
 
 pub(super) fn read(file: &NamedBytes, system: Option<&str>) -> Result<Intake> {
-    let system =
-        system.map(|name| System::read(&Node::new(Value::Text(name.into()), &Source::new("", name).whole())));
+    let system = system.map(|name| System::read(&argument("", name)));
     let world = Files::from([(file.name.clone().into(), file.bytes()?)]);
     let batch = read_creatures(&world, file.name.as_ref(), system.transpose()?, None)?;
     let newcomer = |creature: std::result::Result<Imported, Refused>| match creature {

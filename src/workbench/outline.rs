@@ -10,8 +10,8 @@ use super::edit::ReadAs;
 use super::problem::in_utf16;
 use super::references::as_step;
 use super::study::StudyFiles;
-use crate::input::{KeyValue, Node, Result, Table, Value, names};
-use crate::load::{Game, Rule, SIDES, split_outside_quotes};
+use crate::input::{KeyValue, Node, Result, Source, Table, Value, names};
+use crate::load::{Game, Rule, SIDES, name_of, split_outside_quotes};
 
 #[derive(Serialize, TS)]
 pub(super) struct Outline {
@@ -52,12 +52,12 @@ struct PathOffer {
 
 pub(super) fn outline(files: &StudyFiles) -> Result<Outline> {
     let table = files.scenario.table()?;
-    let place = crate::input::Source::new("", "").whole();
+    let place = Source::new("", "").whole();
     let mut top = FormValue::new(&Node::new(Value::Table(table.clone()), &place), None, 0);
     let sweeps = table.section("sweep").unwrap_or_default();
     for side in top.entries.iter_mut().flatten().filter(|it| SIDES.contains(&it.id.as_str())) {
         for (shown, entry) in side.value.items.iter_mut().flatten().zip(table.each(&side.id)) {
-            shown.swept = swept(sweeps, &side.id, name_of(entry).as_deref());
+            shown.swept = swept(sweeps, &side.id, entry.as_table().and_then(name_of).as_deref());
         }
     }
     let game = files.documents().and_then(|it| it.own_game()).unwrap_or_default();
@@ -112,10 +112,6 @@ fn typed(node: &Node, key: &str) -> String {
     }
 }
 
-fn name_of(entry: &Node) -> Option<String> {
-    ["name", "kind", "class"].iter().find_map(|key| entry.as_table()?.get(key)).map(Node::to_string)
-}
-
 fn swept(sweeps: &[KeyValue], side: &str, name: Option<&str>) -> Vec<(String, String)> {
     let is_it = |step: &str| step == "*" || names::spelled(step, name.into_iter()).is_some();
     let of_line = |line: &KeyValue| -> Vec<_> {
@@ -134,7 +130,7 @@ fn swept(sweeps: &[KeyValue], side: &str, name: Option<&str>) -> Vec<(String, St
 pub(super) fn own_rules(files: &StudyFiles, scenario: &Table, game: &Game) -> Vec<RuleCard> {
     let defined = scenario.section("define").unwrap_or_default().iter();
     let defined = defined.filter_map(|it| Rule::read(&it.id, &it.place, it.node.as_table()?).ok());
-    let place = crate::input::Source::new("", "").whole();
+    let place = Source::new("", "").whole();
     let beside = files
         .beside
         .iter()
@@ -153,7 +149,7 @@ fn paths(table: &Table, game: &Game, own: &[RuleCard]) -> Vec<PathOffer> {
     let has = |key: &str| game.has_key(key);
     all.extend(has("level").then(|| offer("party.*.level".into(), "the party's level".into(), "1..6", "3")));
     for side in [SIDES[1], SIDES[0]] {
-        for name in table.each(side).iter().filter_map(name_of) {
+        for name in table.each(side).iter().filter_map(Node::as_table).filter_map(name_of) {
             let keys = [
                 ("count", "how many", "1..8", "2"),
                 ("level", "level", "1..6", "3"),

@@ -17,21 +17,12 @@ import { nameOf, shelf, unstored } from "./study/shelf.ts";
 
 export function App(): JSX.Element {
   useDrop(openFiles);
-  const choose = (tab: "Forms" | "Text"): void => {
-    questionTab.value = tab;
-  };
   return (
     <>
       <Header />
       <main data-half={half.value}>
         <section class="half asking" aria-label="The question">
-          <Tabs
-            label="Question"
-            tabs={["Forms", "Text"]}
-            chosen={questionTab.value}
-            onChoose={choose}
-            tools={<History />}
-          >
+          <Tabs label="Question" tabs={["Forms", "Text"]} chosen={questionTab} tools={<History />}>
             {questionTab.value === "Forms" ? <Forms /> : <Text />}
           </Tabs>
         </section>

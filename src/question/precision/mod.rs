@@ -81,8 +81,7 @@ impl Precision {
     /// The trials for each sweep point, or `None` if the job is stopped.
     pub(super) async fn pilot(self, crew: &Crew, prepared: &Arc<Prepared>) -> Result<Option<Vec<u64>>> {
         let (crew, ceiling) = (crew.unseen(), self.ceiling());
-        let all_at_ceiling =
-            || Ok(Some(vec![ceiling; prepared.study.cells.len() / prepared.study.variants.len()]));
+        let all_at_ceiling = || Ok(Some(vec![ceiling; prepared.study.points()]));
         if ceiling <= FEWEST {
             return all_at_ceiling();
         }

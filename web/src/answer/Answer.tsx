@@ -12,17 +12,14 @@ import { AgainstPin, Details, Findings } from "./Findings.tsx";
 import { Questions } from "./Questions.tsx";
 import { Replay } from "./Replay.tsx";
 import { pin, run, runAnyway, runNow } from "./run.ts";
-import { Status } from "./Status.tsx";
+import { Failure, Status } from "./Status.tsx";
 
 const TABS = ["Findings", "Tables", "One fight", "Ask more"] as const;
 
 export function Answer(): JSX.Element {
   const tab = useSignal<(typeof TABS)[number]>("Findings");
-  const choose = (next: (typeof TABS)[number]): void => {
-    tab.value = next;
-  };
   return (
-    <Tabs label="Answer" tabs={TABS} chosen={tab.value} onChoose={choose}>
+    <Tabs label="Answer" tabs={TABS} chosen={tab}>
       {tab.value === "One fight" ? (
         <Replay />
       ) : tab.value === "Ask more" ? (
@@ -61,11 +58,7 @@ function Results({ inFull }: { inFull: boolean }): JSX.Element {
         <Menu label="Download" items={downloads(isCurrent)} />
       </Status>
       <div class="page">
-        {failure && (
-          <p class="banner error" role="alert">
-            {failure}
-          </p>
-        )}
+        <Failure text={failure} />
         {phase === "held" && (
           <div class="banner">
             <p>This study is enormous. {opened?.enormous}</p>

@@ -4,7 +4,7 @@ import { Button } from "../parts/Button.tsx";
 import { Problems } from "../parts/Problems.tsx";
 import type { Asker } from "./asker.ts";
 import { Findings } from "./Findings.tsx";
-import { Status } from "./Status.tsx";
+import { Failure, Status } from "./Status.tsx";
 
 /** The answer to a question other than the study's own. */
 export function Aside({ asker, hasFiles }: { asker: Asker; hasFiles?: boolean }): JSX.Element | null {
@@ -14,11 +14,7 @@ export function Aside({ asker, hasFiles }: { asker: Asker; hasFiles?: boolean })
   return (
     <div class="aside">
       <Status asker={asker}>{hasFiles && isCurrent && <Button onClick={download}>Download the files</Button>}</Status>
-      {failure && (
-        <p class="banner error" role="alert">
-          {failure}
-        </p>
-      )}
+      <Failure text={failure} />
       <Problems problems={problems} of={checked} />
       {view && isCurrent && (
         <div class="answer">

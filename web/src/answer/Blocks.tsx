@@ -2,7 +2,7 @@
 
 import type { JSX } from "preact";
 import type { ViewBlock } from "../../generated/types.ts";
-import { Fold } from "../forms/Section.tsx";
+import { Fold } from "../parts/Fold.tsx";
 import { Chart } from "./Chart.tsx";
 
 export function Blocks({ blocks }: { blocks: ViewBlock[] }): JSX.Element {

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import type { AnswerView } from "../../generated/types.ts";
-import { Fold } from "../forms/Section.tsx";
 import { Button } from "../parts/Button.tsx";
+import { Fold } from "../parts/Fold.tsx";
 import { Words } from "../parts/Words.tsx";
 import { Blocks } from "./Blocks.tsx";
 import { pinned, unpin } from "./run.ts";

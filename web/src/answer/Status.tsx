@@ -29,6 +29,16 @@ export function Status({ asker, children }: { asker: Asker; children?: Component
   );
 }
 
+/** What went wrong, if it was no fault of the study's. */
+export function Failure({ text }: { text?: string }): JSX.Element | null {
+  if (!text) return null;
+  return (
+    <p class="banner error" role="alert">
+      {text}
+    </p>
+  );
+}
+
 function Progress({ asker }: { asker: Asker }): JSX.Element {
   return <progress aria-label="Progress" value={asker.progress.value ?? 0} />;
 }

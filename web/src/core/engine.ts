@@ -18,7 +18,7 @@ export class Refusal extends Error {
 /** Its reply is no longer wanted. */
 export class Abandoned extends Error {}
 
-export class Crash extends Error {
+class Crash extends Error {
   constructor(cause: string) {
     super(`The engine failed, perhaps for lack of memory, and was replaced. Your study is safe. (${cause})`);
   }

@@ -2,7 +2,7 @@
 
 import { initSync, Workbench } from "../../generated/core.js";
 
-export type ToWorker = WebAssembly.Module | string;
+type ToWorker = WebAssembly.Module | string;
 export type FromWorker = { reply: string; memory: number } | { crash: string };
 
 let core: { bench: Workbench; memory: WebAssembly.Memory } | undefined;

@@ -2,8 +2,8 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { unpacked } from "../core/bytes.ts";
 import { clerk } from "../core/engine.ts";
-import { Fold } from "../forms/Section.tsx";
 import { Dialog } from "../parts/Dialog.tsx";
+import { Fold } from "../parts/Fold.tsx";
 import { complain } from "../parts/Notices.tsx";
 
 export function About(): JSX.Element {

@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import type { FormKey } from "../../generated/types.ts";
 import { problemsAt, run } from "../answer/run.ts";
 import { Bestiary } from "../dialogs/Bestiary.tsx";
+import { Fold } from "../parts/Fold.tsx";
 import { show } from "../parts/screen.ts";
 import { Words } from "../parts/Words.tsx";
 import { catalogue, keyOf, offersOf } from "../study/knowledge.ts";
@@ -9,7 +10,7 @@ import { edit } from "../study/open.ts";
 import { at, type Path } from "../study/values.ts";
 import { Field, typedKey, valueAt } from "./Field.tsx";
 import { Fields } from "./Fields.tsx";
-import { Fold, Remove } from "./Section.tsx";
+import { Remove } from "./Section.tsx";
 
 const OF_CHARACTER = ["name", "rank", "weapon", "armor", "shield", "hp", "spells"];
 const OF_MONSTER = ["name", "rank", "hd", "hp", "ac", "morale"];

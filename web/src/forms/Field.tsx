@@ -11,7 +11,7 @@ import { read } from "../study/knowledge.ts";
 import { edit, upsets } from "../study/open.ts";
 import { at, type Path, spoken } from "../study/values.ts";
 
-export type FieldProps = {
+type FieldProps = {
   path: Path;
   spec: FormKey;
   label?: string;

@@ -20,7 +20,7 @@ import { Variants } from "./Variants.tsx";
 
 const IN_FORMS = [
   ..."title about game party monsters room site series variant sweep rules combat".split(" "),
-  ..."fights precision max-fights seed report format".split(" "),
+  ..."fights precision max_fights seed report format".split(" "),
 ];
 
 export function Forms(): JSX.Element | null {

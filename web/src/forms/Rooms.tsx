@@ -2,11 +2,12 @@ import type { JSX } from "preact";
 import { Bestiary } from "../dialogs/Bestiary.tsx";
 import { Import } from "../dialogs/Import.tsx";
 import { Button } from "../parts/Button.tsx";
+import { Fold } from "../parts/Fold.tsx";
 import { show } from "../parts/screen.ts";
 import { edit } from "../study/open.ts";
 import { Field, typedKey, valueAt } from "./Field.tsx";
 import { Fields } from "./Fields.tsx";
-import { Fold, Remove, Section } from "./Section.tsx";
+import { Remove, Section } from "./Section.tsx";
 
 export function Rooms(): JSX.Element {
   const rooms = valueAt(["room"])?.items ?? [];

@@ -1,10 +1,11 @@
 import type { JSX } from "preact";
+import { Fold } from "../parts/Fold.tsx";
 import { Words } from "../parts/Words.tsx";
 import { rules } from "../study/knowledge.ts";
 import { edit } from "../study/open.ts";
 import { type Path, spoken } from "../study/values.ts";
 import { Field, valueAt } from "./Field.tsx";
-import { Fold, Remove } from "./Section.tsx";
+import { Remove } from "./Section.tsx";
 
 /** The rules that a table switches, each with its parameters. */
 export function Rules({ path }: { path: Path }): JSX.Element {

@@ -1,5 +1,4 @@
 import type { ComponentChildren, JSX } from "preact";
-import { useState } from "preact/hooks";
 import { IconButton } from "../parts/Icon.tsx";
 import { edit } from "../study/open.ts";
 import type { Path } from "../study/values.ts";
@@ -19,17 +18,6 @@ export function Section({
       {note && <p class="note">{note}</p>}
       {children}
     </section>
-  );
-}
-
-/** What is in it is made only while it is open, since a site can have hundreds. */
-export function Fold({ summary, children }: { summary: ComponentChildren; children: ComponentChildren }): JSX.Element {
-  const [isOpen, setOpen] = useState(false);
-  return (
-    <details onToggle={(event) => setOpen(event.currentTarget.open)}>
-      <summary>{summary}</summary>
-      {isOpen && children}
-    </details>
   );
 }
 

@@ -1,23 +1,26 @@
+import type { Signal } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
 import { useId } from "preact/hooks";
 
 type Props<T> = {
   label: string;
   tabs: readonly T[];
-  chosen: T;
-  onChoose: (tab: T) => void;
+  chosen: Signal<T>;
   /** At the far end of the row. */
   tools?: ComponentChildren;
   children: ComponentChildren;
 };
 
-export function Tabs<T extends string>({ label, tabs, chosen, onChoose, tools, children }: Props<T>): JSX.Element {
+export function Tabs<T extends string>({ label, tabs, chosen, tools, children }: Props<T>): JSX.Element {
   const id = useId();
+  const choose = (tab: T): void => {
+    chosen.value = tab;
+  };
   const move = (event: KeyboardEvent): void => {
     const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    const next = step && tabs.at((tabs.indexOf(chosen) + step) % tabs.length);
+    const next = step && tabs.at((tabs.indexOf(chosen.value) + step) % tabs.length);
     if (!next) return;
-    onChoose(next);
+    choose(next);
     document.getElementById(`${id}-${tabs.indexOf(next)}`)?.focus();
   };
   return (
@@ -30,9 +33,9 @@ export function Tabs<T extends string>({ label, tabs, chosen, onChoose, tools, c
               type="button"
               role="tab"
               id={`${id}-${index}`}
-              aria-selected={tab === chosen}
-              tabIndex={tab === chosen ? 0 : -1}
-              onClick={() => onChoose(tab)}
+              aria-selected={tab === chosen.value}
+              tabIndex={tab === chosen.value ? 0 : -1}
+              onClick={() => choose(tab)}
               onKeyDown={move}
             >
               {tab}
@@ -41,7 +44,7 @@ export function Tabs<T extends string>({ label, tabs, chosen, onChoose, tools, c
         </div>
         {tools}
       </div>
-      <div key={chosen} role="tabpanel" class="tab-panel" aria-labelledby={`${id}-${tabs.indexOf(chosen)}`}>
+      <div key={chosen.value} role="tabpanel" class="tab-panel" aria-labelledby={`${id}-${tabs.indexOf(chosen.value)}`}>
         {children}
       </div>
     </>

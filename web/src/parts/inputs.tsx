@@ -14,12 +14,11 @@ type InputProps = {
 
 export function Input({ label, value, hint, offers, type }: InputProps): JSX.Element {
   const list = useId();
-  const type_ = (type ?? "text") as "text";
   return (
     <label class={`field ${type ?? ""}`}>
       <span>{label}</span>
       <input
-        type={type_}
+        type={(type ?? "text") as "text"}
         value={value.value}
         placeholder={hint}
         list={offers && list}
