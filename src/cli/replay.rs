@@ -54,8 +54,9 @@ pub(super) fn replay(arguments: &ReplayArguments, console: &Console) -> Result<(
         Some(sought) => {
             let fights = job::answer(|crew| question::stated_fights(crew, prepared.clone()))?;
             let (fights, name) = (fights.unwrap_or(prepared.usual_fights()), study.cell_name(cell));
-            describe::find(plan, study.seed, fights, sought)
-                .ok_or_else(|| Error::failure(format!("no such {unit} is among the {fights} of {name}")))?
+            describe::find(plan, study.seed, fights, sought).ok_or_else(|| {
+                Error::failure(format!("no such {unit} is among the first {fights} of {name}"))
+            })?
         }
     };
     if points > 1 {
