@@ -61,6 +61,20 @@ fn a_trait_that_is_read_in_part_names_what_is_not() {
 }
 
 #[test]
+fn a_rule_that_opens_the_trait_undead_is_read_or_reported() {
+    for (text, expected) in [
+        (
+            "Regenerates 3 hp per round.",
+            "special = { immune.to = ['sleep', 'charm', 'poison'], regeneration.amount = 3 }",
+        ),
+        ("Its touch paralyses.", "unsimulated = ['some details of Undead (Its touch paralyses)']"),
+    ] {
+        let block = format!("## Piper\nAC 5 [14], HD 3, Att bite (1d6)\n\n- **Undead:** {text}");
+        assert_has(&monsters(&import("a.md", block, &[]))[0], expected);
+    }
+}
+
+#[test]
 fn what_cannot_be_read_is_refused_with_its_cause() {
     for (line, cause) in [
         ("HD 2; AC 7; Atk bite (1d6); Save 16", "ascending or descending"),

@@ -106,7 +106,12 @@ impl Creature<'_> {
             _ => name.to_owned(),
         };
         if self.apply_phrase(&first, &note.place) {
-            all.drain(..all.len().min(1));
+            // "Undead:" is understood whatever follows it, which may be a rule of its own.
+            let says_more = pattern!(r"^(?i)undead\b").is_match(name)
+                && all
+                    .first()
+                    .is_some_and(|it| phrases::topics(it).iter().any(|topic| *topic != "the undead"));
+            all.drain(..all.len().min(usize::from(!says_more)));
         } else if all.is_empty() {
             return self.report(name);
         }
