@@ -37,7 +37,7 @@ use crate::optimise::{Creation, Templates, optimise};
 use crate::plan::code::{Expr, Question};
 use crate::plan::layout::{Column, creature};
 use crate::plan::symbols::{Holds, Symbols, Threat, stream};
-use crate::plan::{Exposure, Plan, Profile, Programs, SeriesPlan};
+use crate::plan::{Exposure, Plan, Profile, Programs, Resets, SeriesPlan};
 
 /// Gives the plan, for each of the user's measures whether it is a rate, and what its rules keep anyone from using.
 fn assemble(
@@ -157,6 +157,7 @@ fn assemble(
         follows_gear: false,
         heard: !0,
         round_columns: round_columns(&symbols),
+        unbeaten: symbols.find_stat("unbeaten"),
         first_monsters: cell.sides[PARTY].len(),
         first_summons: cell.sides.iter().map(|side| side.len()).sum(),
         entries: roster.entries,
@@ -181,13 +182,17 @@ fn assemble(
         has_futile_attacks,
         homes: Default::default(),
         declarers: Default::default(),
-        ever_on: Default::default(),
+        always_met: Default::default(),
+        summoned: Default::default(),
+        resets: Default::default(),
+        sides_mix: true,
         ranks_shift: true,
         retreat,
         metrics,
         counted_cause: None,
     };
     list_sides(&mut plan);
+    plan.resets = Resets::of(&plan);
     if optimises {
         optimise(&mut plan);
     }
@@ -215,14 +220,15 @@ fn list_sides(plan: &mut Plan) {
             let entries =
                 plan.entries.iter().filter(|entry| entry.side == side && entry.summons.is_some() == summoned);
             entries
-                .map(|entry| entry.members.clone())
+                .map(|entry| plan.layout.span(&entry.members))
                 .reduce(|first, last| first.start..last.end)
                 .unwrap_or_default()
         });
         plan.declarers[side] =
             plan.records(|entry| entry.side == side && plan.career(entry).any(|profile| profile.declares));
-        plan.ever_on[side] = plan.records(|_| true);
     }
+    plan.always_met = plan.homes[MONSTERS][0].clone();
+    plan.summoned = plan.homes[PARTY][0].end.max(plan.always_met.end)..plan.layout.world;
 }
 
 fn starting_state(plan: &Plan) -> Vec<i32> {

@@ -41,7 +41,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         for who in self.party().filter(|_| series.terms.replace_dead) {
             if self.get(who, creature::STATUS) == status::DEAD {
                 let record = who..who + self.plan.layout.stride;
-                self.state.cells[record.clone()].copy_from_slice(&self.plan.start[record.clone()]);
+                self.restore(record.clone());
                 self.arrive(who);
                 self.made[record.clone()].copy_from_slice(&self.state.cells[record]);
                 self.note(|| Note::Joins { who });
@@ -63,11 +63,9 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
     /// Spells and the uses of actions come back, unless a rule says otherwise.
     fn regain_spells(&mut self, who: usize) {
         if self.run(self.profile(who).programs.on(Event::Prepare), &mut about(who, 0, 0)) {
-            for (column, _) in
-                self.plan.symbols.extras(Owner::Creature).filter(|(_, extra)| extra.holds == Holds::Stock)
-            {
-                self.state.cells[who + column] = self.made[who + column];
-            }
+            let stride = self.plan.layout.stride;
+            let (now, made) = (&mut self.state.cells[who..][..stride], &self.made[who..][..stride]);
+            self.plan.resets.stock.iter().for_each(|column| now[*column] = made[*column]);
         }
     }
 
@@ -101,7 +99,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
             return;
         };
         let record = who..who + layout.stride;
-        self.before.clone_from(&self.state.cells);
+        let before = self.state.cells[record.clone()].to_vec();
         self.state.cells[record.clone()]
             .copy_from_slice(&plan.templates[plan.template(profile)..][..layout.stride]);
         let abilities = ABILITIES.iter().filter_map(|name| plan.symbols.find_stat(name));
@@ -133,9 +131,9 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
                 .map(|offset| Column::item(offset % layout.item_columns));
             let is_gear_state = in_item == Some(Column::item(item::INTACT)) || offset == creature::WEAPON;
             self.state.cells[at] = if as_it_was || is_gear_state {
-                self.before[at]
+                before[offset]
             } else {
-                new + self.before[at] - self.made[at]
+                new + before[offset] - self.made[at]
             };
             self.made[at] = new;
         }

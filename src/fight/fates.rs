@@ -3,7 +3,7 @@
 use super::{Dice, Fight, Watcher};
 use crate::load::MONSTERS;
 use crate::plan::Plan;
-use crate::plan::layout::{creature, outcome, status};
+use crate::plan::layout::{creature, head, outcome, status};
 use crate::plan::symbols::cause;
 
 /// A part of the ledger. Its public lists add up over trials.
@@ -53,12 +53,12 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
     /// Books what became of each monster, as a fight ends.
     #[inline(never)]
     pub(super) fn count_fates(&mut self, result: i32) {
-        let (plan, cells) = (self.plan, &self.state.cells);
+        let (monsters, cells) = (self.records(self.listed(MONSTERS), []), &self.state.cells);
         let (fates, trial, mut met) = (&mut self.ledger.fates, &mut self.ledger.trial, 0);
         fates.causes.clear();
-        for index in plan.homes[MONSTERS][0].clone() {
-            let record = &cells[plan.layout.creature(index)..];
-            let felled_by = std::mem::take(&mut fates.felled_by[index + 1]);
+        for record in monsters.map(|who| head(cells, who)) {
+            let index = record[creature::INDEX] as usize;
+            let felled_by = std::mem::take(&mut fates.felled_by[index]);
             met += usize::from(record[creature::STATUS] != status::ABSENT);
             let (cause, alive) = match record[creature::STATUS] {
                 status::ABSENT => continue,
@@ -66,7 +66,7 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
                 status::DEAD => (felled_by, None),
                 status::FLED => (felled_by, Some((&mut fates.fled, &mut trial.fled))),
                 status::STANDING => {
-                    (fates.won_over_by[index + 1], Some((&mut fates.helpless, &mut trial.helpless)))
+                    (fates.won_over_by[index], Some((&mut fates.helpless, &mut trial.helpless)))
                 }
                 _ => (felled_by, Some((&mut fates.helpless, &mut trial.helpless))),
             };

@@ -31,13 +31,13 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
     #[inline(never)]
     pub(super) fn met_a_foe_beyond_harm(&mut self) -> bool {
         let plan = self.plan;
-        let came = |who: &usize| self.get(*who, creature::STATUS) != status::ABSENT;
-        let party: Vec<_> = plan.records(|entry| entry.side == PARTY).into_iter().filter(came).collect();
+        let came = |fight: &Self, who: usize| fight.get(who, creature::STATUS) != status::ABSENT;
+        let party = self.records(self.listed(PARTY), [plan.homes[PARTY][1].clone()]);
         plan.listed(MONSTERS).any(|entry| {
             self.first_standing(entry).is_some_and(|foe| {
                 !self.is_warded(foe)
-                    && party.iter().all(|who| self.has_no_blow_for(*who, foe))
-                    && party.iter().any(|who| self.blows(*who, foe).next().is_some())
+                    && party.clone().all(|who| !came(self, who) || self.has_no_blow_for(who, foe))
+                    && party.clone().any(|who| came(self, who) && self.has_a_blow_for(who, foe))
             })
         })
     }
@@ -57,18 +57,20 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         })
     }
 
-    /// The attacks that one can make on a foe, in melee or at a distance.
-    fn blows(&self, who: usize, foe: usize) -> impl Iterator<Item = &'p Swing> {
-        let plan = self.plan;
-        let routines = self.profile(who).routines.into_iter();
-        let routines = routines.take(if self.profile(who).always_in_melee { 1 } else { 2 });
-        let swings = routines.flat_map(|first| plan.routine(first));
-        swings.filter(move |swing| self.matchup(who, swing, foe).rules.is_some())
+    /// The attacks that one can make, in melee or at a distance.
+    fn blows(&self, who: usize) -> impl Iterator<Item = &'p Swing> + use<'p, D, W> {
+        let (plan, profile) = (self.plan, self.profile(who));
+        let routines = profile.routines.into_iter().take(if profile.always_in_melee { 1 } else { 2 });
+        routines.flat_map(|first| plan.routine(first))
+    }
+
+    fn has_a_blow_for(&self, who: usize, foe: usize) -> bool {
+        self.blows(who).any(|swing| self.matchup(who, swing, foe).rules.is_some())
     }
 
     fn has_no_blow_for(&mut self, who: usize, foe: usize) -> bool {
-        let blows: Vec<_> = self.blows(who, foe).collect();
-        blows.into_iter().all(|swing| self.is_futile(who, swing, foe))
+        self.blows(who)
+            .all(|swing| self.matchup(who, swing, foe).rules.is_none() || self.is_futile(who, swing, foe))
     }
 
     /// Whether one would now take an action against this foe, or use up one that might give the party a way.

@@ -11,6 +11,7 @@ mod downtime;
 mod effect;
 mod eval;
 mod fates;
+mod field;
 mod hopeless;
 mod initiative;
 mod ledger;
@@ -61,6 +62,8 @@ pub(crate) struct Fight<'p, D, W> {
     pub watcher: W,
     /// Set once a rule has gone wrong. The fight then winds down, and must not be counted.
     pub fault: Option<Fault>,
+    /// The span of the records of the monsters that can be in this fight. The others are as they started.
+    met: std::ops::Range<usize>,
     /// The side of the first in the queue. It is only a guess, which spares waiting for that record to be read.
     leading_side: usize,
     /// A rule has changed something since the last attack or action was wound up.
@@ -90,7 +93,7 @@ pub(crate) struct Fight<'p, D, W> {
     spared: usize,
     /// Each creature as it was made, where there is a series or gear can be made as new.
     made: Vec<i32>,
-    /// In a series, the state as the present fight began.
+    /// In a series, the party's records as the present fight began.
     before: Vec<i32>,
 }
 
@@ -122,6 +125,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
             dice,
             watcher,
             fault: None,
+            met: plan.always_met.clone(),
             leading_side: 0,
             stirred: false,
             depth: 0,
@@ -257,12 +261,6 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
 
     fn can_act(&self, who: usize) -> bool {
         self.get(who, creature::STATUS) == status::STANDING && self.get(who, creature::HELPLESS) == 0
-    }
-
-    /// Every creature's record, whether or not it has arrived.
-    fn everyone(&self) -> impl Iterator<Item = usize> + use<D, W> {
-        let layout = self.plan.layout;
-        (layout.stride..layout.world).step_by(layout.stride)
     }
 
     #[inline(always)]

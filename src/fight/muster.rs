@@ -28,7 +28,13 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
 
     #[inline(always)]
     pub(super) fn open_trial(&mut self) {
-        self.state.cells.copy_from_slice(&self.plan.start);
+        let (first, end) = (self.plan.layout.stride, self.plan.start.len());
+        if self.plan.series.is_none() {
+            self.restore(first..end);
+        } else {
+            self.clear_away_the_rest();
+            [self.listed(PARTY), self.plan.layout.world..end].into_iter().for_each(|span| self.restore(span));
+        }
         self.state.sides.iter_mut().for_each(|side| side.clear());
         self.stand_down();
         self.state.awaited.clear();

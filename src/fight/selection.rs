@@ -124,7 +124,10 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
                 // `all_party` is the party as listed, whoever has been charmed or summoned.
                 let column = if let Whose::Side(_) = whose { creature::HOME } else { creature::SIDE };
                 let (cells, wanted) = (&self.state.cells, side.map_or(-1, |side| side as i32 + 1));
-                for &who in &self.plan.ever_on[side.unwrap_or(0)] {
+                let home = side.filter(|_| !self.plan.sides_mix);
+                let at_home =
+                    |side| self.records(self.listed(side), [self.plan.homes[side][1].clone(), 0..0]);
+                for who in home.map_or_else(|| self.everyone(), at_home) {
                     let record = head(cells, who);
                     if record[column] == wanted && record[creature::STATUS] != status::ABSENT {
                         self.picked.push((0, who));

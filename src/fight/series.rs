@@ -6,7 +6,7 @@ use crate::lang::{Event, Roll, var};
 use crate::load::{Encounters, Lasts, MONSTERS, Owner, PARTY};
 use crate::plan::SeriesPlan;
 use crate::plan::layout::{Column, creature, item, outcome, side, slot, status, world};
-use crate::plan::symbols::{Holds, stream};
+use crate::plan::symbols::stream;
 
 /// Each outing has this many sets of dice streams: one to plan it, one for each fight, one for downtime.
 pub(super) const PARTS: u64 = 1 << 32;
@@ -17,7 +17,8 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         let gold = self.ask(&series.purse, 0);
         self.gain_gold(gold.into());
         (0..self.plan.first_monsters).for_each(|entry| self.muster(entry));
-        self.made.clone_from(&self.state.cells);
+        let party = self.listed(PARTY);
+        self.made[party.clone()].copy_from_slice(&self.state.cells[party]);
         (self.ledger.trial.outcome, self.ledger.trial.finished) = (outcome::WIN, true);
         match series.terms.site() {
             Some(site) => self.explore(series, site),
@@ -40,11 +41,6 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
             self.downtime(series);
         }
         self.ledger.trial.finished &= self.ledger.trial.outcome == outcome::WIN;
-    }
-
-    /// The records of the party's own members.
-    pub(super) fn party(&self) -> impl Iterator<Item = usize> + use<D, W> {
-        self.everyone().take(self.plan.listed(PARTY).last().map_or(0, |entry| entry.members.end))
     }
 
     fn outing(&mut self, series: &'p SeriesPlan, first_part: u64) {
@@ -95,7 +91,10 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
 
     /// Gives the outcome.
     pub(super) fn encounter(&mut self, entries: &[usize]) -> i32 {
-        entries.iter().for_each(|entry| self.muster(self.plan.first_monsters + entry));
+        for entry in entries.iter().map(|entry| self.plan.first_monsters + entry) {
+            self.meet(entry);
+            self.muster(entry);
+        }
         if !self.has_foes() {
             return outcome::UNDECIDED;
         }
@@ -115,8 +114,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
     /// Notes the stats that `leave_field` will put back.
     pub(super) fn take_field(&mut self) {
         self.party().for_each(|who| self.overlay(who, -1));
-        // A site has far more monsters than one fight meets.
-        let party = ..self.plan.layout.creature(self.party().count());
+        let party = ..self.listed(PARTY).end;
         self.before.clear();
         self.before.extend_from_slice(&self.state.cells[party]);
         self.party().for_each(|who| self.overlay(who, 1));
@@ -173,17 +171,15 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
 
     /// Whether a monster that is out of the way yields its XP and treasure.
     pub(super) fn is_beaten(&self, who: usize) -> bool {
-        let profile = self.profile(who);
-        profile.side == MONSTERS
-            && !profile.summoned
+        self.get(who, creature::HOME) == MONSTERS as i32 + 1
             && self.get(who, creature::STATUS) != status::ABSENT
-            && self.plan.symbols.find_stat("unbeaten").is_none_or(|column| self.get(who, column) == 0)
+            && self.plan.unbeaten.is_none_or(|column| self.get(who, column) == 0)
     }
 
     /// The living share the XP for the monsters, for their treasure and for a `hoard`. The gold goes into the purse.
     pub(super) fn award(&mut self, hoard: i32) {
         let (mut xp, mut gold) = (0, i64::from(hoard));
-        for who in self.everyone() {
+        for who in self.records(self.listed(MONSTERS), []) {
             if self.is_beaten(who) {
                 xp += i64::from(self.get(who, creature::XP));
                 gold += i64::from(
@@ -219,8 +215,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
     /// Clears away the monsters, and all that lasted only for the fight.
     fn leave_field(&mut self) {
         let (plan, layout) = (self.plan, self.plan.layout);
-        let others = layout.creature(self.party().count())..layout.world;
-        self.state.cells[others.clone()].copy_from_slice(&plan.start[others]);
+        self.clear_away_the_rest();
         self.state.sides.iter_mut().for_each(|side| side.clear());
         for side in [PARTY, MONSTERS] {
             self.state.cells[layout.side(side)..][..side::COUNT].fill(0);
@@ -232,33 +227,9 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
             use creature::*;
             self.outlast(who, Lasts::Fight);
             self.overlay(who, -1);
-            let passing = [
-                AAC,
-                ATTACK_BONUS,
-                DAMAGE_BONUS,
-                SIDE,
-                ENGAGED,
-                ATTACKED,
-                TARGET,
-                DECLARED,
-                CASTING,
-                LIFESPAN,
-                SAVE,
-                MORALE,
-                BACK_RANK,
-                HD,
-                LEVEL,
-                MOVE,
-            ];
-            let optional = plan
-                .symbols
-                .extras(Owner::Creature)
-                .filter(|(_, extra)| extra.holds == Holds::Stat && !plan.game.outlasts_a_fight(&extra.name))
-                .map(|(column, _)| column);
-            passing
-                .into_iter()
-                .chain(optional)
-                .for_each(|column| self.state.cells[who + column] = self.before[who + column]);
+            let (now, before) =
+                (&mut self.state.cells[who..][..layout.stride], &self.before[who..][..layout.stride]);
+            plan.resets.stats.iter().for_each(|column| now[*column] = before[*column]);
             self.overlay(who, 1);
             if ![status::ABSENT, status::DEAD].contains(&self.get(who, STATUS)) {
                 let hp = self.get(who, HP).max(0);
@@ -273,25 +244,14 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
 
     /// Sets the counters that last no longer than `span` back to what they were at creation.
     pub(super) fn reset_counters(&mut self, span: Lasts) {
-        let (plan, layout) = (self.plan, self.plan.layout);
-        for owner in [Owner::Creature, Owner::Item, Owner::Side] {
-            for (index, _) in plan
-                .symbols
-                .extras(owner)
-                .filter(|(_, extra)| matches!(extra.holds, Holds::Counter(lasts) if lasts <= span))
-            {
-                let offsets = match owner {
-                    Owner::Side => {
-                        self.clear(Column { owner, index });
-                        continue;
-                    }
-                    Owner::Creature => (index..index + 1).step_by(1),
-                    Owner::Item => (layout.slot(0) + index..layout.stride).step_by(layout.item_columns),
-                };
-                for at in self.party().flat_map(|who| offsets.clone().map(move |offset| who + offset)) {
-                    self.state.cells[at] = self.made[at];
-                }
-            }
+        let (resets, stride, span) =
+            (&self.plan.resets, self.plan.layout.stride, usize::from(span > Lasts::Fight));
+        resets.side_counters[span]
+            .iter()
+            .for_each(|index| self.clear(Column { owner: Owner::Side, index: *index }));
+        for who in self.party() {
+            let (now, made) = (&mut self.state.cells[who..][..stride], &self.made[who..][..stride]);
+            resets.counters[span].iter().for_each(|offset| now[*offset] = made[*offset]);
         }
     }
 

@@ -25,6 +25,7 @@ impl Garrison {
 impl<D: Dice, W: Watcher> Fight<'_, D, W> {
     /// Brings a room's monsters to the field: the survivors as they were made, and the rest anew.
     pub(super) fn muster_garrison(&mut self, garrison: &Garrison, entries: Range<usize>, healed: bool) {
+        entries.clone().for_each(|entry| self.meet(self.plan.first_monsters + entry));
         for &(who, hp, full) in &garrison.survivors {
             self.as_made(who);
             stand(&mut self.state.cells, who, full);

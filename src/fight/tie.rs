@@ -1,5 +1,6 @@
 //! What happens to both sides at once must be worked out in some order. This keeps that order from favouring either.
 
+use super::field::Records;
 use super::state::{Fresh, Lingering};
 use super::{Dice, Fight, Watcher};
 use crate::lang::Event;
@@ -35,14 +36,11 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
     }
 
     /// Every creature's record, a side at a time.
-    pub(super) fn everyone_in_turn(
-        &mut self,
-        moment: Moment,
-        matters: bool,
-    ) -> impl Iterator<Item = usize> + use<D, W> {
-        let [[a, b], [c, d]] = self.toss(moment, matters).map(|side| self.plan.homes[side].clone());
-        let layout = self.plan.layout;
-        a.chain(b).chain(c).chain(d).map(move |index| layout.creature(index))
+    #[inline(always)]
+    pub(super) fn everyone_in_turn(&mut self, moment: Moment, matters: bool) -> Records<3> {
+        let [first, second] = self.toss(moment, matters);
+        let summoned = |side: usize| self.plan.homes[side & 1][1].clone();
+        self.records(self.listed(first), [summoned(first), self.listed(second), summoned(second)])
     }
 
     /// Notes a condition that is gained on a tie, by one whose part in the tie is still to be worked out.

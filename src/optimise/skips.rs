@@ -19,9 +19,12 @@ pub(super) fn find(plan: &mut Plan) {
     let left = Leftover::of(plan);
     plan.round_columns =
         plan.round_columns.iter().copied().filter(|it| needs_clearing(plan, &left, *it)).collect();
-    if !plan.symbols.switches_sides {
-        plan.ever_on = [PARTY, MONSTERS].map(|side| plan.records(|entry| entry.side == side));
+    plan.sides_mix = plan.symbols.switches_sides;
+    if plan.series.is_some() {
+        plan.always_met = 0..0;
     }
+    let stored = &plan.symbols.stored;
+    plan.resets.stats.retain(|it| *it < creature::COUNT || stored.contains(&Column::creature(*it)));
     plan.ranks_shift =
         plan.combat.missile_rounds > 0 || plan.varying.contains(&Column::creature(creature::BACK_RANK));
     plan.plain_rounds = has_plain_rounds(plan, &left);

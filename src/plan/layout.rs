@@ -4,6 +4,8 @@
 //! world's and the two sides' records. A creature's record ends with its items'. A creature, item
 //! or side is referred to by the position of its record.
 
+use std::ops::Range;
+
 use crate::load::Owner;
 
 macro_rules! columns {
@@ -103,6 +105,12 @@ impl Layout {
     #[inline]
     pub fn creature(&self, index: usize) -> usize {
         (index + 1) * self.stride
+    }
+
+    /// The cells of the records of the creatures with these indexes.
+    #[inline]
+    pub fn span(&self, indexes: &Range<usize>) -> Range<usize> {
+        self.creature(indexes.start)..self.creature(indexes.end)
     }
 
     /// The offset of an item's record within its bearer's.

@@ -4,6 +4,7 @@ pub(crate) mod code;
 pub(crate) mod layout;
 mod likeness;
 mod programs;
+mod resets;
 mod size;
 pub(crate) mod symbols;
 
@@ -15,6 +16,7 @@ use code::{Expr, Handler, Question, Selection};
 use layout::{Column, Layout};
 pub(crate) use likeness::first_twins;
 pub(crate) use programs::Programs;
+pub(crate) use resets::Resets;
 use symbols::Symbols;
 
 use crate::lang::{Event, Roll};
@@ -70,12 +72,19 @@ pub(crate) struct Plan {
     pub fallen_have_turns: bool,
     /// Some attack may be unable to hurt some foe.
     pub has_futile_attacks: bool,
-    /// For each side, the indexes of its listed members and of those that it can summon.
+    /// For each side, the span of the records of its listed members, and of those that it can summon.
     pub homes: [[Range<usize>; 2]; 2],
+    /// The span of the monsters that are looked at in every fight, met or not.
+    pub always_met: Range<usize>,
+    /// The span of all who can be summoned.
+    pub summoned: Range<usize>,
+    pub resets: Resets,
+    /// The column of the stat `unbeaten`, if any rule uses it.
+    pub unbeaten: Option<usize>,
     /// For each side, the records of those who can have spells to declare.
     pub declarers: [Vec<usize>; 2],
-    /// The records of those who can come to be on each side.
-    pub ever_on: [Vec<usize>; 2],
+    /// Someone may be on a side that is not their own.
+    pub sides_mix: bool,
     /// Who is in melee can change although nobody comes or goes.
     pub ranks_shift: bool,
     pub retreat: Option<Question>,
