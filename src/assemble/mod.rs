@@ -70,6 +70,7 @@ fn assemble(
         .map(|(_, attack)| arm(attack, Bearer::Creature, &mut context))
         .collect::<Result<Vec<_>>>()?;
     let mut symbols = context.symbols;
+    symbols.stored.extend(combat.surprise.then_some(Column::SURPRISED));
 
     roster.refuse_late_scores(&symbols)?;
 
@@ -174,6 +175,8 @@ fn assemble(
         attack_limit: combat.attacks_per_target,
         plain_rounds: false,
         elaborate: true,
+        fussy: true,
+        turn_conditions: !0,
         counts_initiative: combat.initiative == Initiative::Individual
             || combat.missiles_first
             || combat.by_arm

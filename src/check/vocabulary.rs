@@ -4,7 +4,7 @@ use crate::lang::ast::Op;
 use crate::lang::{About, Event, Rolled, Type, var};
 use crate::load::{Game, MONSTERS, Owner, PARTY};
 use crate::plan::code::{Expr, Fact, Whose};
-use crate::plan::layout::{Column, creature, item, outcome, side, slot, status, world};
+use crate::plan::layout::{Column, creature, item, outcome, slot, status, world};
 
 /// What follows the dot after a combatant or an item.
 pub(crate) struct Stat {
@@ -228,7 +228,7 @@ pub(crate) static STATES: &[StateWord] = {
         state("fled", Creature, |it| it.stat(creature::STATUS).equals(status::FLED), "gone from the field"),
         state("helpless", Creature, |it| it.stat(creature::HELPLESS).differs_from(0), "kept from acting by a condition"),
         state("engaged", Creature, |it| it.stat(creature::ENGAGED), "in melee"),
-        state("surprised", Creature, |it| Expr::SideOf(it.into()).field(Column { owner: Side, index: side::SURPRISED }), "on the surprised side, in the round of surprise"),
+        state("surprised", Creature, |it| Expr::SideOf(it.into()).field(Column::SURPRISED), "on the surprised side, in the round of surprise"),
         state("casting", Creature, |it| it.stat(creature::CASTING).equals(1), "has declared a spell, and not yet cast it"),
         state("party", Creature, |it| it.stat(creature::SIDE).equals(PARTY as i32 + 1), "fights for the party now"),
         state("monster", Creature, |it| it.stat(creature::SIDE).equals(MONSTERS as i32 + 1), "fights for the monsters now"),

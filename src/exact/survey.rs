@@ -3,7 +3,7 @@
 use crate::load::Targeting;
 use crate::plan::code::{Effect, Expr, Question, Step, walk_exprs, walk_steps};
 use crate::plan::layout::{Column, creature, world};
-use crate::plan::{Action, Arrival, Plan, Programs};
+use crate::plan::{Arrival, Plan};
 
 /// What an exact solution must keep apart.
 #[derive(Default)]
@@ -19,10 +19,7 @@ impl Survey {
     pub fn of(plan: &Plan) -> Self {
         let minds_hp = plan.swings.iter().any(|swing| swing.targeting == Targeting::Weakest);
         let mut survey = Self { minds_hp, ..Self::default() };
-        for handler in programs(plan)
-            .flat_map(Programs::all)
-            .chain(actions(plan).filter_map(|action| action.effect.as_ref()))
-        {
+        for handler in plan.handlers() {
             walk_exprs(&handler.body, &mut |expr| survey.read(expr));
             walk_steps(&handler.body, &mut |step| {
                 let stats = [creature::HP, creature::MAX_HP].map(Column::creature);
@@ -64,23 +61,4 @@ impl Survey {
         self.minds_hp |= is(creature::HP);
         self.minds_max_hp |= is(creature::MAX_HP);
     }
-}
-
-/// The actions that some tactic can lead to.
-fn actions(plan: &Plan) -> impl Iterator<Item = &Action> {
-    plan.profiles.iter().flat_map(|profile| {
-        profile
-            .tactics
-            .iter()
-            .chain(&profile.precast)
-            .filter_map(|tactic| Some(&profile.actions[tactic.action?]))
-    })
-}
-
-fn programs(plan: &Plan) -> impl Iterator<Item = &Programs> {
-    let attacks = plan.matchups.iter().filter_map(|matchup| Some(&matchup.rules.as_ref()?.programs));
-    let exposures = plan.exposures.iter().flatten().map(|exposure| &exposure.programs);
-    let own = plan.profiles.iter().map(|profile| &profile.programs);
-    let conditions = plan.symbols.conditions.iter().map(|condition| &condition.programs);
-    attacks.chain(exposures).chain(own).chain(conditions).chain(actions(plan).map(|action| &action.programs))
 }

@@ -33,7 +33,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         let attack = (attacker, swing, defender);
         let rest = match W::WATCHING || attacker == defender {
             true => Rest::Rules(None),
-            false => try_quietly::<true>(
+            false => try_quietly::<true, true>(
                 self.plan,
                 &mut self.state.cells,
                 (&mut self.ledger.marks, &mut self.ledger.quiet),
@@ -47,7 +47,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
 
     #[inline(always)]
     pub(super) fn matchup(&self, attacker: usize, swing: &Swing, defender: usize) -> &'p Matchup {
-        matchup(self.plan, &self.state.cells, attacker, swing, self.get(defender, creature::PROFILE))
+        matchup::<true>(self.plan, &self.state.cells, attacker, swing, self.get(defender, creature::PROFILE))
     }
 
     /// What the attacker and its weapon add to hit, and to damage.

@@ -5,11 +5,11 @@ use super::{Dice, Fight, Note, Watcher};
 use crate::lang::Event;
 use crate::load::Lasts;
 use crate::plan::layout::{creature, status, world};
-use crate::plan::symbols::cause;
+use crate::plan::symbols::{Condition, cause};
 
 const ENDLESS: i32 = -1;
 
-impl<D: Dice, W: Watcher> Fight<'_, D, W> {
+impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
     /// A condition of `rounds` covers its bearer's next so many turns. Applied again, it keeps the longer time.
     pub(super) fn apply(
         &mut self,
@@ -79,7 +79,13 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
 
     fn bear(&mut self, who: usize, index: usize, sign: i32) {
         let condition = &self.plan.symbols.conditions[index];
-        *self.cell(who, creature::CONDITIONS) += sign * i32::from(!condition.is_mark);
+        let sharers =
+            self.plan.symbols.conditions.get(Condition::LAST_BIT..).filter(|_| index >= Condition::LAST_BIT);
+        if sign > 0 {
+            *self.cell(who, creature::CONDITIONS) |= Condition::bit(index);
+        } else if sharers.into_iter().flatten().all(|other| self.get(who, other.column) == 0) {
+            *self.cell(who, creature::CONDITIONS) &= !Condition::bit(index);
+        }
         *self.cell(who, creature::HELPLESS) += sign * i32::from(condition.helpless);
         self.modify(who, index, sign);
     }
@@ -91,13 +97,24 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
         }
     }
 
-    /// Adds the modifiers of all a creature's conditions to its stats, or takes them off.
-    pub(super) fn modify_all(&mut self, who: usize, sign: i32) {
-        for (index, condition) in self.plan.symbols.conditions.iter().enumerate() {
+    /// Visits each condition that a creature has, in order, as things stand when it is reached.
+    #[inline(always)]
+    fn each_condition(&mut self, who: usize, mut visit: impl FnMut(&mut Self, usize, &'p Condition)) {
+        let mut index = 0;
+        while let bits @ 1.. = self.get(who, creature::CONDITIONS) >> index.min(Condition::LAST_BIT) {
+            index += bits.trailing_zeros() as usize;
+            let Some(condition) = self.plan.symbols.conditions.get(index) else { return };
             if self.get(who, condition.column) != 0 {
-                self.modify(who, index, sign);
+                visit(self, index, condition);
             }
+            index += 1;
         }
+    }
+
+    /// Adds the modifiers of all a creature's conditions to its stats, or takes them off.
+    #[inline]
+    pub(super) fn modify_all(&mut self, who: usize, sign: i32) {
+        self.each_condition(who, |fight, index, _| fight.modify(who, index, sign));
     }
 
     /// The status of one who is conscious.
@@ -112,22 +129,16 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
 
     /// Takes a round off each condition, and off the time of one who was summoned.
     pub(super) fn count_down(&mut self, who: usize) {
-        if self.get(who, creature::CONDITIONS) != 0
-            || self.plan.symbols.conditions.iter().any(|it| it.is_mark)
-        {
-            for (index, condition) in self.plan.symbols.conditions.iter().enumerate() {
-                match self.get(who, condition.column) {
-                    1 if self.is_present(who) => {
-                        self.remove(who, index);
-                        for handler in condition.programs.on(Event::Expire) {
-                            self.handle(handler, &mut about(who, 0, 0));
-                        }
-                    }
-                    2.. => *self.cell(who, condition.column) -= 1,
-                    _ => {}
+        self.each_condition(who, |fight, index, condition| match fight.get(who, condition.column) {
+            1 if fight.is_present(who) => {
+                fight.remove(who, index);
+                for handler in condition.programs.on(Event::Expire) {
+                    fight.handle(handler, &mut about(who, 0, 0));
                 }
             }
-        }
+            2.. => *fight.cell(who, condition.column) -= 1,
+            _ => {}
+        });
         match self.get(who, creature::LIFESPAN) {
             0 | 1 if self.is_present(who) => drop(self.set_status(who, status::FLED, cause::LIFESPAN)),
             2.. => *self.cell(who, creature::LIFESPAN) -= 1,
@@ -137,10 +148,10 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
 
     /// Ends, without a word, the conditions that last no longer than this.
     pub(super) fn outlast(&mut self, who: usize, span: Lasts) {
-        for (index, _) in
-            self.plan.symbols.conditions.iter().enumerate().filter(|(_, condition)| condition.lasts <= span)
-        {
-            self.lift(who, index);
-        }
+        self.each_condition(who, |fight, index, condition| {
+            if condition.lasts <= span {
+                fight.lift(who, index);
+            }
+        });
     }
 }

@@ -185,7 +185,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
     #[inline(never)]
     fn fight_through<const ELABORATE: bool>(&mut self) {
         while !self.heed_stop() {
-            if !W::WATCHING {
+            if !W::WATCHING && (!ELABORATE || self.state.cursor < self.state.queue.len()) {
                 self.take_plain_turns::<ELABORATE>();
             }
             let done = self.state.turn.swing == 0 && self.state.cursor == self.state.queue.len();

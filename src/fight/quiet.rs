@@ -33,7 +33,7 @@ pub(super) struct QuietBlow {
 }
 
 #[inline(always)]
-pub(super) fn matchup<'p>(
+pub(super) fn matchup<'p, const FUSSY: bool>(
     plan: &'p Plan,
     cells: &[i32],
     attacker: usize,
@@ -41,7 +41,7 @@ pub(super) fn matchup<'p>(
     foe: i32,
 ) -> &'p Matchup {
     let mut matchup = &plan.matchups[swing.row + foe as usize];
-    while matchup.fragile && cells[attacker + matchup.item + item::INTACT] == 0 {
+    while FUSSY && matchup.fragile && cells[attacker + matchup.item + item::INTACT] == 0 {
         cold_path();
         matchup = &plan.matchups[matchup.fallback];
     }
@@ -66,9 +66,9 @@ pub(super) fn count_attack(
     marks[defender..defender + HEAD][mark::ATTACKED] += 1;
 }
 
-/// `ELABORATE` may be false only for a plan that is not. Its tests then cost nothing.
+/// `ELABORATE` and `FUSSY` may be false only for a plan that is not. Their tests then cost nothing.
 #[inline(always)]
-pub(super) fn try_quietly<const ELABORATE: bool>(
+pub(super) fn try_quietly<const ELABORATE: bool, const FUSSY: bool>(
     plan: &Plan,
     cells: &mut [i32],
     (marks, quiet): (&mut [i64], &mut [u64]),
@@ -76,17 +76,18 @@ pub(super) fn try_quietly<const ELABORATE: bool>(
     (attacker, swing, defender): (usize, &Swing, usize),
 ) -> Rest {
     let (me, foe): (&Head, &Head) = (head(cells, attacker), head(cells, defender));
-    let broken = || swing.usual.fragile && cells[attacker + swing.usual.item + item::INTACT] == 0;
-    let matchup = match ELABORATE && (swing.varies || broken()) {
-        true => matchup(plan, cells, attacker, swing, foe[creature::PROFILE]),
+    let matchup = match ELABORATE {
+        true => matchup::<FUSSY>(plan, cells, attacker, swing, foe[creature::PROFILE]),
         false => &swing.usual,
     };
-    if ELABORATE && i32::from(matchup.always) | me[creature::CONDITIONS] | foe[creature::CONDITIONS] != 0 {
+    if ELABORATE
+        && (me[creature::CONDITIONS] | foe[creature::CONDITIONS] | Matchup::ALWAYS) & matchup.minds != 0
+    {
         cold_path();
         return Rest::Rules(None);
     }
     let (mut to_hit, mut plus) = (matchup.to_hit, matchup.plus);
-    if ELABORATE && matchup.bonuses_vary {
+    if FUSSY && matchup.bonuses_vary {
         let weapon = &cells[attacker + matchup.item..][..item::COUNT];
         to_hit += me[creature::ATTACK_BONUS] + weapon[item::BONUS];
         plus += me[creature::DAMAGE_BONUS] + weapon[item::DAMAGE_BONUS];
@@ -100,25 +101,28 @@ pub(super) fn try_quietly<const ELABORATE: bool>(
         return Rest::Rules(Some(roll));
     }
     let rolled = (dice.damage(matchup.dice, hit) + plus).max(if ELABORATE { 1 } else { i32::MIN });
+    let rolled = select_unpredictable(hit, rolled, 0);
     let mut dealt = rolled;
-    if ELABORATE {
+    if FUSSY {
         count_attack(plan, cells, marks, attacker, matchup, defender);
-        if matchup.tally != 0 {
-            let way = if matchup.dealt.is_empty() { 1 } else { 2 + rolled as usize };
-            quiet[matchup.tally + select_unpredictable(hit, way, 0)] += 1;
-            dealt = matchup.dealt.get(rolled as usize).copied().unwrap_or(rolled);
+    }
+    if ELABORATE && matchup.tally != 0 {
+        match matchup.dealt.get(rolled as u32 as usize) {
+            Some(left) => {
+                dealt = *left;
+                quiet[matchup.tally + rolled as u32 as usize] += 1;
+            }
+            None => quiet[matchup.tally] += 1,
         }
     }
-    let dealt = select_unpredictable(hit, dealt, 0);
     cells[defender + creature::HP] = hp - dealt;
     marks[attacker..attacker + HEAD][mark::DEALT] += i64::from(dealt as u32);
     marks[defender..defender + HEAD][mark::TAKEN] += i64::from(dealt as u32);
-    let followed = ELABORATE && matchup.followed >> way & 1 != 0;
+    let followed = ELABORATE && matchup.followed >> way & 1 != 0 && has_sequel(matchup, cells, defender);
     // One who fights on below 1 hit point falls only to fresh damage.
     if dealt < (if ELABORATE { hp.max(1) } else { hp }) && !followed {
         return Rest::Nothing;
     }
-    let rolled = select_unpredictable(hit, rolled, 0);
     Rest::Sequel(QuietBlow {
         roll,
         needs,
@@ -126,6 +130,11 @@ pub(super) fn try_quietly<const ELABORATE: bool>(
         dealt,
         only_kills: !ELABORATE || (matchup.kills_quietly && !followed),
     })
+}
+
+#[inline(never)]
+fn has_sequel(matchup: &Matchup, cells: &[i32], defender: usize) -> bool {
+    matchup.sequels.iter().any(|sieve| sieve.passes(cells, defender))
 }
 
 impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
@@ -146,10 +155,25 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
     /// Does what `advance` would, turn after turn, for as long as those in the queue simply attack at random.
     #[inline(always)]
     pub(super) fn take_plain_turns<const ELABORATE: bool>(&mut self) {
-        // A mark that is gained on a tie must be withheld for its bearer's turn.
+        match ELABORATE {
+            false => self.attack_in_turn::<false, false>(),
+            true if self.plan.fussy => self.attack_apart::<true>(),
+            true => self.attack_apart::<false>(),
+        }
+    }
+
+    /// Kept apart so that the loop has the registers to itself.
+    #[inline(never)]
+    fn attack_apart<const FUSSY: bool>(&mut self) {
+        self.attack_in_turn::<true, FUSSY>();
+    }
+
+    #[inline(always)]
+    fn attack_in_turn<const ELABORATE: bool, const FUSSY: bool>(&mut self) {
+        // A condition that is gained on a tie must be withheld for its bearer's turn.
         while self.state.turn.swing == 0
             && (!ELABORATE || self.state.fresh.is_empty())
-            && let Some((attack, rest)) = self.attack_until_stirred::<ELABORATE>()
+            && let Some((attack, rest)) = self.attack_until_stirred::<ELABORATE, FUSSY>()
         {
             self.finish_attack(attack, rest);
             self.wind_up();
@@ -158,7 +182,9 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
 
     /// Stops at an attack that leaves something to do, or else at a turn that is not plain.
     #[inline(always)]
-    fn attack_until_stirred<const ELABORATE: bool>(&mut self) -> Option<((usize, &'p Swing, usize), Rest)> {
+    fn attack_until_stirred<const ELABORATE: bool, const FUSSY: bool>(
+        &mut self,
+    ) -> Option<((usize, &'p Swing, usize), Rest)> {
         let (plan, State { cells, sides, queue, cursor, turn, .. }) = (self.plan, &mut self.state);
         let (cells, swings, ranks) = (&mut cells[..], &plan.swings[..], ELABORATE && plan.ranks);
         let Ledger { marks, quiet, entries, causes, .. } = &mut self.ledger;
@@ -179,7 +205,8 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
                 let stands = me[creature::STATUS] == status::STANDING;
                 let at_once = || cells[plan.layout.world + world::SIMULTANEOUS] != 0;
                 let Some(mut swing) = swings.get(first) else { break 'turns None };
-                if ELABORATE && (me[creature::CONDITIONS] != 0 || !(stands || at_once())) {
+                let is_busy = me[creature::CONDITIONS] & plan.turn_conditions | me[creature::CASTING] != 0;
+                if ELABORATE && (is_busy || !(stands || at_once())) {
                     cold_path();
                     break 'turns None;
                 }
@@ -189,9 +216,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
                 }
                 let mut number = first;
                 loop {
-                    if ELABORATE
-                        && plan.attack_limit.is_some()
-                        && cells[plan.layout.world + world::CROWDED] != 0
+                    if FUSSY && plan.attack_limit.is_some() && cells[plan.layout.world + world::CROWDED] != 0
                     {
                         *turn = Turn { actor, swing: number, ..Turn::default() };
                         break 'turns None;
@@ -199,7 +224,13 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
                     let reach = if ELABORATE && swing.front_only { Reach::Front } else { Reach::All };
                     if let Some((place, defender)) = foes.within(reach).pick(cells, &mut self.dice) {
                         let attack = (actor, swing, defender);
-                        match try_quietly::<ELABORATE>(plan, cells, (marks, quiet), &mut self.dice, attack) {
+                        match try_quietly::<ELABORATE, FUSSY>(
+                            plan,
+                            cells,
+                            (marks, quiet),
+                            &mut self.dice,
+                            attack,
+                        ) {
                             Rest::Nothing => {}
                             Rest::Sequel(blow) if blow.only_kills => {
                                 let fallen = head_mut(cells, defender);

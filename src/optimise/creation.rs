@@ -51,8 +51,8 @@ impl Templates {
         let stock = symbols
             .extras(Owner::Creature)
             .filter(|(_, extra)| matches!(extra.holds, Holds::Stock | Holds::Pack | Holds::Condition));
-        let always: BTreeSet<Column> =
-            engines.into_iter().chain(stock.map(|(index, _)| index)).map(Column::creature).collect();
+        let own = engines.into_iter().chain(stock.map(|(index, _)| index)).map(Column::creature);
+        let always: BTreeSet<Column> = own.chain(symbols.stored.get(&Column::SURPRISED).copied()).collect();
         let mut varying = &always | &symbols.stored;
         let mut creations = Vec::new();
         for (profile, (handlers, rolled)) in (1..).zip(profiles) {

@@ -233,8 +233,11 @@ fn offset_from(expr: &Expr) -> Option<(usize, usize)> {
 fn multiple(expr: &Expr) -> Option<([u32; 2], i32)> {
     match expr {
         Expr::Cell(slot, offset) => Some(([*slot as u32, *offset as u32], 1)),
-        Expr::Binary(Op::Multiply, cell, times) => match (&**cell, &**times) {
-            (Expr::Cell(slot, offset), Expr::Const(times)) => Some(([*slot as u32, *offset as u32], *times)),
+        Expr::Binary(Op::Multiply, left, right) => match (&**left, &**right) {
+            (Expr::Cell(slot, offset), Expr::Const(times))
+            | (Expr::Const(times), Expr::Cell(slot, offset)) => {
+                Some(([*slot as u32, *offset as u32], *times))
+            }
             _ => None,
         },
         _ => None,

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::plan::Plan;
-use crate::plan::code::{Effect, Handler, Step, walk_steps};
+use crate::plan::code::{Effect, Step, walk_steps};
 use crate::plan::layout::Column;
 
 #[derive(Default)]
@@ -16,7 +16,7 @@ pub(super) struct Leftover {
 impl Leftover {
     pub fn of(plan: &Plan) -> Self {
         let mut found = Self::default();
-        for handler in handlers(plan) {
+        for handler in plan.handlers() {
             walk_steps(&handler.body, &mut |step| match step {
                 Step::Store { column, .. } | Step::Count { column, .. } => found.stored.extend([*column]),
                 Step::Effect(Effect::Apply { condition, timed }, ..) => {
@@ -27,14 +27,4 @@ impl Leftover {
         }
         found
     }
-}
-
-fn handlers(plan: &Plan) -> impl Iterator<Item = &Handler> {
-    let actions = || plan.profiles.iter().flat_map(|profile| &profile.actions);
-    let programs = (plan.profiles.iter().map(|it| &it.programs))
-        .chain(actions().map(|it| &it.programs))
-        .chain(plan.matchups.iter().filter_map(|it| Some(&it.rules.as_ref()?.programs)))
-        .chain(plan.exposures.iter().flatten().map(|it| &it.programs))
-        .chain(plan.symbols.conditions.iter().map(|it| &it.programs));
-    programs.flat_map(|programs| programs.all()).chain(actions().filter_map(|it| it.effect.as_ref()))
 }

@@ -8,6 +8,7 @@ mod fuse;
 mod leftover;
 mod profile;
 mod quiet;
+mod sift;
 mod skips;
 
 pub(crate) use creation::{Creation, Templates};

@@ -3,11 +3,13 @@
 use std::collections::HashMap;
 
 use super::fuse::Fuser;
+use super::sift::guards;
 use super::{Folder, Known};
 use crate::lang::{Event, var};
 use crate::load::Formula;
 use crate::plan::code::{Expr, Handler, walk_exprs};
-use crate::plan::layout::{creature, item};
+use crate::plan::layout::{Column, creature, item};
+use crate::plan::symbols::{Condition, Symbols};
 use crate::plan::{AttackRules, Matchup};
 
 /// The highest damage that gets a look-up table.
@@ -18,6 +20,7 @@ pub(crate) const STUDIED: [Event; 8] = {
     use Event::*;
     [Target, Targeted, Defend, DefendRoll, Damage, Wounded, Struck, DefendEnd]
 };
+const SEQUELS: [Event; 3] = [Event::Wounded, Event::Struck, Event::DefendEnd];
 
 pub(crate) struct QuietRolls {
     /// For each way in which a quiet attack can go, the rules that it counts as a change for.
@@ -55,6 +58,10 @@ impl QuietRolls {
         matchup
             .drop_impossible_rolls(bonuses.and(folder.fixed(&Expr::Var(var::DEFENDER).stat(creature::AAC))));
         Fuser::new(folder.knowledge).programs(&mut rules.programs);
+        if matchup.followed != 0 {
+            let sequels = SEQUELS.into_iter().flat_map(|event| rules.programs.on(event));
+            matchup.sequels = guards(sequels.filter(|handler| handler.source.is_none())).into();
+        }
     }
 
     /// Clears the busy bit of each roll on which the rules do nothing but what the matchup's numbers say.
@@ -91,7 +98,7 @@ impl QuietRolls {
         ) else {
             return;
         };
-        matchup.always = false;
+        matchup.minds = conditions_read(rules, calm.knowledge.symbols);
         matchup.to_hit += to_hit;
         // The damage rules that most rolls leave are those that get a table, so start from the middle.
         let mut usual: Option<(Vec<Handler>, Option<DamageTable>)> = None;
@@ -124,29 +131,37 @@ impl QuietRolls {
             {
                 matchup.busy &= !(bits << 32);
             }
-            if ![
-                rules.programs.on(Event::Wounded),
-                rules.programs.on(Event::Struck),
-                rules.programs.on(Event::DefendEnd),
-            ]
-            .into_iter()
-            .all(|program| idle(program, &folder))
-            {
+            if !SEQUELS.into_iter().all(|event| idle(rules.programs.on(event), &folder)) {
                 matchup.followed |= bits << 32;
             }
         }
         let table = usual.and_then(|(_, table)| table).unwrap_or_default();
         if !changed.is_empty() || table.iter().any(|(_, rules)| !rules.is_empty()) {
             matchup.dealt = table.iter().map(|(dealt, _)| *dealt).collect();
-            // A miss is counted first, then a hit for each damage that the table has.
-            let by_damage = table.into_iter().map(|(_, rules)| [changed.clone(), rules].concat());
-            let changes = [changed.clone(), changed.clone()].into_iter().chain(by_damage).collect();
+            // A miss is counted first, and with it every hit if there is no table. Then comes each damage.
+            let by_damage = table.into_iter().skip(1).map(|(_, rules)| [changed.clone(), rules].concat());
+            let changes = [changed.clone()].into_iter().chain(by_damage).collect();
             matchup.tally = *self.tallies.entry(changes).or_insert_with_key(|changes| {
                 self.changes.extend_from_slice(changes);
                 self.changes.len() - changes.len()
             });
         }
     }
+}
+
+/// The bits of the conditions that a calm folder takes to be absent, of those that these rules ask after.
+fn conditions_read(rules: &AttackRules, symbols: &Symbols) -> i32 {
+    let mut bits = 0;
+    for handler in rules.programs.all() {
+        walk_exprs(&handler.body, &mut |expr| match expr {
+            Expr::Has(_, index) if !symbols.conditions[*index].is_mark => bits |= Condition::bit(*index),
+            Expr::Field(_, column) if *column == Column::creature(creature::HELPLESS) => {
+                bits |= symbols.condition_bits(|condition| condition.helpless)
+            }
+            _ => {}
+        });
+    }
+    bits
 }
 
 impl Matchup {

@@ -3,8 +3,9 @@
 use super::leftover::Leftover;
 use crate::lang::{Event, Time};
 use crate::load::{MONSTERS, Owner, PARTY, Targeting};
+use crate::plan::code::Handler;
 use crate::plan::layout::{Column, creature};
-use crate::plan::{Entry, Plan, Profile};
+use crate::plan::{Entry, Plan, Profile, Tactic};
 
 /// The events of a fight that are fired however plain its rounds and turns are. Any other may need either in full.
 const NEVER_SKIPPED: [Event; 8] = {
@@ -29,6 +30,12 @@ pub(super) fn find(plan: &mut Plan) {
         plan.combat.missile_rounds > 0 || plan.varying.contains(&Column::creature(creature::BACK_RANK));
     plan.plain_rounds = has_plain_rounds(plan, &left);
     plan.elaborate = is_elaborate(plan);
+    plan.fussy = plan.series.is_some()
+        || plan.attack_limit.is_some()
+        || plan.matchups.iter().any(|matchup| matchup.fragile || matchup.bonuses_vary);
+    let sources: Vec<_> = plan.profiles.iter().flat_map(turn_handlers).filter_map(|it| it.source).collect();
+    plan.turn_conditions =
+        plan.symbols.condition_bits(|it| it.helpless || sources.contains(&(it.column + 1)));
     for index in 1..plan.profiles.len() {
         let (profile, template) = (&plan.profiles[index], plan.template(index));
         for (column, first) in [creature::PLAIN_SWING, creature::PLAIN_SHOT].into_iter().zip(profile.routines)
@@ -54,14 +61,22 @@ fn can_be_skipped(event: Event) -> bool {
     event.is_at(Time::Fight) && !NEVER_SKIPPED.contains(&event)
 }
 
-fn has_plain_turns(profile: &Profile) -> bool {
-    let of_rounds =
+/// Those that a plain turn would pass over.
+fn turn_handlers(profile: &Profile) -> impl Iterator<Item = &Handler> {
+    const OF_ROUNDS: [Event; 5] =
         [Event::FallenTurn, Event::FightStart, Event::RoundStart, Event::Initiative, Event::RoundEnd];
-    let mut events =
-        profile.programs.events().filter(|event| can_be_skipped(*event) && !of_rounds.contains(event));
-    // Nobody who has a condition takes a plain turn, so the handlers of conditions do not count.
-    profile.tactics.is_empty()
-        && events.all(|event| profile.programs.on(event).iter().all(|it| it.source.is_some()))
+    let events =
+        profile.programs.events().filter(|event| can_be_skipped(*event) && !OF_ROUNDS.contains(event));
+    events.flat_map(|event| profile.programs.on(event))
+}
+
+/// Whenever it has declared no spell, and has none of the conditions that matter to a turn.
+fn has_plain_turns(profile: &Profile) -> bool {
+    let waits_on_a_spell = |tactic: &Tactic| match tactic.action.map(|action| &profile.actions[action]) {
+        Some(action) => action.spell_level > 0 && !action.free,
+        None => tactic.filter.is_none() && tactic.when.is_none(),
+    };
+    profile.tactics.iter().all(waits_on_a_spell) && turn_handlers(profile).all(|it| it.source.is_some())
 }
 
 /// Whether one side can make more attacks than this in a round.
@@ -85,7 +100,7 @@ fn is_elaborate(plan: &Plan) -> bool {
             || swing.choosy
             || swing.targeting == Targeting::Weakest
             || usual.fragile
-            || usual.always
+            || usual.minds != 0
             || usual.bonuses_vary
             || usual.dice.count + usual.plus < 1
             || !usual.kills_quietly

@@ -20,9 +20,10 @@ macro_rules! columns {
 }
 
 // SIDE, INDEX and DECLARED (a tactic) count from 1. CASTING is -1 once the spell is spoiled.
+// CONDITIONS has the `Condition::bit` of each that it has.
 // WEAPON is the offset of the weapon in hand. HOME is the side whose own it is, or 0 if it was summoned.
-// PLAIN_SWING and PLAIN_SHOT are its first swing in melee and at a distance, if its turn is always its routine at
-// random foes and nothing else; otherwise -1. APART is set while others tie for initiative and it is not among them.
+// PLAIN_SWING and PLAIN_SHOT are its first swing in melee and at a distance, if its turn is its routine at random
+// foes whenever it casts no spell; otherwise -1. APART is set while others tie for initiative and it is not among them.
 columns!(creature: PROFILE HP AAC ATTACK_BONUS DAMAGE_BONUS STATUS CONDITIONS ENTRY SIDE HOME PLAIN_SWING
     PLAIN_SHOT ENGAGED MAX_HP INDEX ATTACKED HELPLESS TARGET CASTING DECLARED WEAPON SUMMONER LIFESPAN SAVE MORALE BACK_RANK HD LEVEL MOVE XP KNOCKED_OUT APART);
 columns!(item: KIND INTACT BONUS DAMAGE_BONUS);
@@ -33,8 +34,8 @@ columns!(side: SURPRISED MUSTERED TESTED ESCAPED);
 // rounds to count down. SUFFERS is set, for a party that would run, in a round in which a lasting effect hurts a monster.
 columns!(world: ROUND SIMULTANEOUS CROWDED TIMED CLOSING OUTCOME FIGHT OUTING DAY RESTING REMADE PURSE PARLEY SUFFERS);
 
-/// The columns that most attacks need come first in a creature's record.
-pub(crate) const HEAD: usize = 16;
+/// The columns that every creature's record begins with.
+pub(crate) const HEAD: usize = creature::COUNT;
 pub(crate) type Head = [i32; HEAD];
 
 #[inline(always)]
@@ -80,6 +81,8 @@ pub(crate) struct Column {
 }
 
 impl Column {
+    pub const SURPRISED: Self = Self { owner: Owner::Side, index: side::SURPRISED };
+
     pub const fn creature(index: usize) -> Self {
         Self { owner: Owner::Creature, index }
     }

@@ -5,6 +5,7 @@ pub(crate) mod layout;
 mod likeness;
 mod programs;
 mod resets;
+mod sieve;
 mod size;
 pub(crate) mod symbols;
 
@@ -17,6 +18,7 @@ use layout::{Column, Layout};
 pub(crate) use likeness::first_twins;
 pub(crate) use programs::Programs;
 pub(crate) use resets::Resets;
+pub(crate) use sieve::{Mesh, Sieve};
 use symbols::Symbols;
 
 use crate::lang::{Event, Roll};
@@ -66,6 +68,10 @@ pub(crate) struct Plan {
     pub plain_rounds: bool,
     /// There is more to a fight than initiative and blows that depend on two stat lines and only do damage.
     pub elaborate: bool,
+    /// Attacks are counted, or their weapons or bonuses can change.
+    pub fussy: bool,
+    /// The bits of the conditions whose bearers have no plain turn.
+    pub turn_conditions: i32,
     /// Creatures act by their own initiatives, and not a side at a time.
     pub counts_initiative: bool,
     /// Some rule has `on_fallen_turn`, so the fallen have an initiative too.
@@ -234,7 +240,7 @@ pub(crate) struct Swing {
     pub front_only: bool,
     /// Some foes may be beyond its harm while others are not.
     pub choosy: bool,
-    /// Its numbers depend on the foe. If not, they are the `usual` ones for as long as the weapon is whole.
+    /// Its numbers depend on the foe. If not, they begin as the `usual` ones.
     pub varies: bool,
     pub usual: Matchup,
 }
@@ -249,8 +255,10 @@ pub(crate) struct Matchup {
     pub followed: u64,
     /// All ones if any rule reads the roll or its total, else 0.
     pub telling_rolls: u32,
-    /// Rules must run before every roll.
-    pub always: bool,
+    /// Those that follow it do nothing unless the defender passes one of these.
+    pub sequels: Box<[Sieve]>,
+    /// Rules must run before every roll if either party has a condition with one of these bits, or if this is `ALWAYS`.
+    pub minds: i32,
     /// No rule runs when the defender falls.
     pub kills_quietly: bool,
     /// The offset of the weapon's record in the attacker's.
@@ -304,6 +312,9 @@ pub(crate) struct Exposure {
 }
 
 impl Matchup {
+    /// The one bit that is no condition's.
+    pub const ALWAYS: i32 = i32::MIN;
+
     /// A bit for each natural roll on which some rule may run.
     #[inline(always)]
     pub fn stirring_rolls(&self) -> u32 {
@@ -339,6 +350,20 @@ impl Plan {
         std::iter::successors(swing(first), move |last| swing(last.then))
     }
 
+    /// All that can run. An action's cannot unless some tactic leads to it.
+    pub fn handlers(&self) -> impl Iterator<Item = &Handler> {
+        let actions = self.profiles.iter().flat_map(|profile| {
+            let tactics = profile.tactics.iter().chain(&profile.precast);
+            tactics.filter_map(|tactic| Some(&profile.actions[tactic.action?]))
+        });
+        let programs = (self.profiles.iter().map(|it| &it.programs))
+            .chain(actions.clone().map(|it| &it.programs))
+            .chain(self.matchups.iter().filter_map(|it| Some(&it.rules.as_ref()?.programs)))
+            .chain(self.exposures.iter().flatten().map(|it| &it.programs))
+            .chain(self.symbols.conditions.iter().map(|it| &it.programs));
+        programs.flat_map(|programs| programs.all()).chain(actions.filter_map(|it| it.effect.as_ref()))
+    }
+
     /// The records of the members of some entries.
     pub fn records(&self, of: impl Fn(&Entry) -> bool) -> Vec<usize> {
         let members = self.entries.iter().filter(|entry| of(entry)).flat_map(|entry| entry.members.clone());
@@ -347,7 +372,7 @@ impl Plan {
 
     /// Has the lives of items counted.
     pub fn follow_gear(&mut self) {
-        (self.follows_gear, self.elaborate) = (true, true);
+        (self.follows_gear, self.elaborate, self.fussy) = (true, true, true);
     }
 
     /// The entries that the scenario lists for a side.

@@ -82,11 +82,21 @@ pub(crate) struct Condition {
     pub helpless: bool,
     pub until_turn: bool,
     pub hidden: bool,
-    /// It does nothing of itself and is long kept, as an infection is, so its bearer keeps to the quick paths.
+    /// It does nothing of itself and is long kept, as an infection is, so quiet attacks are planned for its bearer too.
     pub is_mark: bool,
     pub lasts: Lasts,
     pub modifiers: Vec<(usize, i32)>,
     pub programs: Programs,
+}
+
+impl Condition {
+    /// From this one on, conditions share a bit.
+    pub const LAST_BIT: usize = 30;
+
+    #[inline(always)]
+    pub fn bit(index: usize) -> i32 {
+        1 << index.min(Self::LAST_BIT)
+    }
 }
 
 /// What an effect counts as.
@@ -212,6 +222,12 @@ impl Symbols {
         self.extras(Owner::Creature)
             .find(|(_, extra)| extra.holds == Holds::Stat && extra.name == name)
             .map(|(index, _)| index)
+    }
+
+    /// The bits of the conditions that pass a test.
+    pub fn condition_bits(&self, test: impl Fn(&Condition) -> bool) -> i32 {
+        let passing = self.conditions.iter().enumerate().filter(|(_, condition)| test(condition));
+        passing.fold(0, |bits, (index, _)| bits | Condition::bit(index))
     }
 
     /// Keeps track of what the rules can do at all.

@@ -156,6 +156,9 @@ impl Folder<'_> {
     }
 
     fn field(&self, at: Expr, column: Column) -> Expr {
+        if column == Column::SURPRISED && !self.knowledge.varying.contains(&column) && at.is_pure() {
+            return Expr::Const(0);
+        }
         let Some(template) = self.like(&at).filter(|_| column.owner != Owner::Side) else {
             return at.field(column);
         };
