@@ -265,6 +265,7 @@ impl<'a> Repertoire<'a> {
                 order: Order::Listed,
                 limit: None,
                 budget: None,
+                sifted: None,
             };
             let targets = if known.is_some() {
                 checked.and_then(|action| action.targets.as_ref())

@@ -236,6 +236,7 @@ impl<'a, 'c> Checker<'a, 'c> {
                 order: Order::Listed,
                 limit: None,
                 budget: None,
+                sifted: None,
                 ..
             }) => group,
             _ => {
@@ -278,7 +279,7 @@ impl<'a, 'c> Checker<'a, 'c> {
             };
             Ok((filter, order))
         })?;
-        Ok(Selection { group, it, filter, order, limit, budget })
+        Ok(Selection { group, it, filter, order, limit, budget, sifted: None })
     }
 
     fn selection(&mut self, expr: &ast::Phrase) -> Result<Selection> {
@@ -294,5 +295,6 @@ fn whole(group: Group) -> Sense {
         order: Order::Listed,
         limit: None,
         budget: None,
+        sifted: None,
     })
 }

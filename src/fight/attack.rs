@@ -68,10 +68,11 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         defender: usize,
         blow: QuietBlow,
     ) {
-        let Some(rules) = self.matchup(attacker, swing, defender).rules.as_deref() else { return };
+        let matchup = self.matchup(attacker, swing, defender);
+        let Some(rules) = matchup.rules.as_deref() else { return };
         let variables = &mut about(defender, attacker, blow.dealt);
-        let aac = self.get(defender, creature::AAC);
-        record_roll(variables, blow.roll, aac - blow.needs, aac);
+        let bonus = matchup.to_hit + if matchup.bonuses_vary { self.bonuses(attacker, matchup).0 } else { 0 };
+        record_roll(variables, blow.roll, bonus, self.get(defender, creature::AAC));
         variables[var::ROLLED] = blow.rolled;
         if blow.dealt > 0 {
             self.suffer(rules.programs.on(Event::Wounded), variables, cause::DAMAGE);

@@ -325,7 +325,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
                 self.test(expr, frame)
             }
             Expr::Any(selection) => self.count_members(selection, 1, frame),
-            Expr::Count(selection) if selection.filter.is_none() && selection.is_plain() => {
+            Expr::Count(selection) if selection.is_sifted_alone() => {
                 self.count_members(selection, i32::MAX, frame)
             }
             Expr::Offset(slot, offset) => frame.variables[*slot] + *offset as i32,

@@ -179,14 +179,18 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
 
     #[inline(always)]
     fn fight_on(&mut self) {
-        if self.plan.elaborate { self.fight_through::<true>() } else { self.fight_through::<false>() }
+        match (W::WATCHING || self.plan.elaborate, W::WATCHING || self.plan.fussy) {
+            (false, _) => self.fight_through::<false, false>(),
+            (true, false) => self.fight_through::<true, false>(),
+            (true, true) => self.fight_through::<true, true>(),
+        }
     }
 
     #[inline(never)]
-    fn fight_through<const ELABORATE: bool>(&mut self) {
+    fn fight_through<const ELABORATE: bool, const FUSSY: bool>(&mut self) {
         while !self.heed_stop() {
-            if !W::WATCHING && (!ELABORATE || self.state.cursor < self.state.queue.len()) {
-                self.take_plain_turns::<ELABORATE>();
+            if !W::WATCHING && self.is_between_plain_turns() {
+                self.take_plain_turns::<ELABORATE, FUSSY>();
             }
             let done = self.state.turn.swing == 0 && self.state.cursor == self.state.queue.len();
             if !(if done { self.next_phase::<ELABORATE>() } else { self.advance() }) {

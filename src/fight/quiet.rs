@@ -23,8 +23,6 @@ pub(super) enum Rest {
 #[derive(Clone, Copy)]
 pub(super) struct QuietBlow {
     pub roll: i32,
-    /// The roll that hits.
-    pub needs: i32,
     /// The damage before the rules and after them, or 0 for a miss.
     pub rolled: i32,
     pub dealt: i32,
@@ -125,7 +123,6 @@ pub(super) fn try_quietly<const ELABORATE: bool, const FUSSY: bool>(
     }
     Rest::Sequel(QuietBlow {
         roll,
-        needs,
         rolled,
         dealt,
         only_kills: !ELABORATE || (matchup.kills_quietly && !followed),
@@ -154,30 +151,20 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
 
     /// Does what `advance` would, turn after turn, for as long as those in the queue simply attack at random.
     #[inline(always)]
-    pub(super) fn take_plain_turns<const ELABORATE: bool>(&mut self) {
-        match ELABORATE {
-            false => self.attack_in_turn::<false, false>(),
-            true if self.plan.fussy => self.attack_apart::<true>(),
-            true => self.attack_apart::<false>(),
-        }
-    }
-
-    /// Kept apart so that the loop has the registers to itself.
-    #[inline(never)]
-    fn attack_apart<const FUSSY: bool>(&mut self) {
-        self.attack_in_turn::<true, FUSSY>();
-    }
-
-    #[inline(always)]
-    fn attack_in_turn<const ELABORATE: bool, const FUSSY: bool>(&mut self) {
-        // A condition that is gained on a tie must be withheld for its bearer's turn.
-        while self.state.turn.swing == 0
-            && (!ELABORATE || self.state.fresh.is_empty())
-            && let Some((attack, rest)) = self.attack_until_stirred::<ELABORATE, FUSSY>()
-        {
+    pub(super) fn take_plain_turns<const ELABORATE: bool, const FUSSY: bool>(&mut self) {
+        while let Some((attack, rest)) = self.attack_until_stirred::<ELABORATE, FUSSY>() {
             self.finish_attack(attack, rest);
             self.wind_up();
+            if !self.is_between_plain_turns() {
+                return;
+            }
         }
+    }
+
+    /// A condition that is gained on a tie must be withheld for its bearer's turn.
+    #[inline(always)]
+    pub(super) fn is_between_plain_turns(&self) -> bool {
+        self.state.turn.swing == 0 && self.state.fresh.is_empty()
     }
 
     /// Stops at an attack that leaves something to do, or else at a turn that is not plain.
@@ -186,68 +173,54 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         &mut self,
     ) -> Option<((usize, &'p Swing, usize), Rest)> {
         let (plan, State { cells, sides, queue, cursor, turn, .. }) = (self.plan, &mut self.state);
-        let (cells, swings, ranks) = (&mut cells[..], &plan.swings[..], ELABORATE && plan.ranks);
         let Ledger { marks, quiet, entries, causes, .. } = &mut self.ledger;
-        let marks = &mut marks[..cells.len()];
-        let mut waiting = queue[*cursor..].iter();
-        let mut side = self.leading_side;
-        let stir = 'turns: loop {
-            let foes = &mut sides[!side & 1];
-            loop {
-                let Some((actor, me)) = first_of(waiting.as_slice(), cells) else { break 'turns None };
-                if me[creature::SIDE] != side as i32 + 1 {
+        let (marks, cells) = (&mut marks[..cells.len()], &mut cells[..]);
+        let (mut waiting, mut side) = (queue[*cursor..].iter(), self.leading_side as i32 + 1);
+        let (mut foes, mut actor, mut number) = (&mut sides[side as usize & 1], 0, 0);
+        let stir = loop {
+            if number == 0 {
+                let Some((next, me)) = first_of(waiting.as_slice(), cells) else { break None };
+                if me[creature::SIDE] != side {
                     cold_path();
-                    side = me[creature::SIDE] as usize - 1;
-                    break;
+                    side = me[creature::SIDE];
+                    foes = &mut sides[side as usize & 1];
                 }
-                let at_a_distance = ranks && me[creature::ENGAGED] == 0;
-                let first = me[creature::PLAIN_SWING + usize::from(at_a_distance)] as u32 as usize;
-                let stands = me[creature::STATUS] == status::STANDING;
-                let at_once = || cells[plan.layout.world + world::SIMULTANEOUS] != 0;
-                let Some(mut swing) = swings.get(first) else { break 'turns None };
+                let at_a_distance = ELABORATE && me[creature::ENGAGED] & 1 == 0;
+                let first = me[creature::PLAIN_SWING + usize::from(at_a_distance)];
                 let is_busy = me[creature::CONDITIONS] & plan.turn_conditions | me[creature::CASTING] != 0;
-                if ELABORATE && (is_busy || !(stands || at_once())) {
+                if first <= 0 || (ELABORATE && (is_busy || me[creature::STATUS] != status::STANDING)) {
                     cold_path();
-                    break 'turns None;
+                    let at_once = cells[plan.layout.world + world::SIMULTANEOUS] != 0;
+                    if first < 0 || is_busy || (me[creature::STATUS] != status::STANDING && !at_once) {
+                        break None;
+                    } else if first == 0 {
+                        waiting.next();
+                        continue;
+                    }
                 }
                 waiting.next();
-                if ELABORATE && first == 0 {
-                    continue;
+                (actor, number) = (next, first as u32 as usize);
+            }
+            if FUSSY && plan.attack_limit.is_some() && cells[plan.layout.world + world::CROWDED] != 0 {
+                *turn = Turn { actor, swing: number, ..Turn::default() };
+                break None;
+            }
+            let swing = &plan.swings[number];
+            number = swing.then;
+            let reach = if ELABORATE && swing.front_only { Reach::Front } else { Reach::All };
+            let Some((place, defender)) = foes.within(reach).pick(cells, &mut self.dice) else { continue };
+            let attack = (actor, swing, defender);
+            match try_quietly::<ELABORATE, FUSSY>(plan, cells, (marks, quiet), &mut self.dice, attack) {
+                Rest::Nothing => {}
+                Rest::Sequel(blow) if blow.only_kills => {
+                    let (fallen, ranks) = (head_mut(cells, defender), ELABORATE && plan.ranks);
+                    fallen[creature::STATUS] = status::DEAD;
+                    foes.leave(defender, fallen, ranks, (!ranks).then_some(place));
+                    count_death(plan, entries, causes, fallen, cause::DAMAGE);
                 }
-                let mut number = first;
-                loop {
-                    if FUSSY && plan.attack_limit.is_some() && cells[plan.layout.world + world::CROWDED] != 0
-                    {
-                        *turn = Turn { actor, swing: number, ..Turn::default() };
-                        break 'turns None;
-                    }
-                    let reach = if ELABORATE && swing.front_only { Reach::Front } else { Reach::All };
-                    if let Some((place, defender)) = foes.within(reach).pick(cells, &mut self.dice) {
-                        let attack = (actor, swing, defender);
-                        match try_quietly::<ELABORATE, FUSSY>(
-                            plan,
-                            cells,
-                            (marks, quiet),
-                            &mut self.dice,
-                            attack,
-                        ) {
-                            Rest::Nothing => {}
-                            Rest::Sequel(blow) if blow.only_kills => {
-                                let fallen = head_mut(cells, defender);
-                                fallen[creature::STATUS] = status::DEAD;
-                                foes.leave(defender, fallen, ranks, (!ranks).then_some(place));
-                                count_death(plan, entries, causes, fallen, cause::DAMAGE);
-                            }
-                            rest => {
-                                *turn = Turn { actor, swing: swing.then, ..Turn::default() };
-                                break 'turns Some((attack, rest));
-                            }
-                        }
-                    }
-                    if swing.then == 0 {
-                        break;
-                    }
-                    (number, swing) = (swing.then, &swings[swing.then]);
+                rest => {
+                    *turn = Turn { actor, swing: number, ..Turn::default() };
+                    break Some((attack, rest));
                 }
             }
         };

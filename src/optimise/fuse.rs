@@ -1,11 +1,13 @@
 //! The last pass over a program: it fuses the commonest shapes, so that the engine takes fewer steps.
 
+use super::sift::sift;
 use super::{Folder, Knowledge, Known};
 use crate::check::Occasion;
 use crate::lang::ast::Op;
 use crate::lang::{Event, var};
 use crate::load::Owner;
-use crate::plan::code::{Expr, Group, Handler, Order, Question, Report, Selection, Statement, Step};
+use crate::plan::code::{Expr, Group, Handler, Order, Question, Report, Selection, Statement, Step, Whose};
+use crate::plan::layout::creature;
 use crate::plan::{HitPoints, Profile, Programs};
 
 /// With more profiles than this, tables by profile would make planning slow.
@@ -15,13 +17,16 @@ pub(super) struct Fuser<'a> {
     knowledge: Knowledge<'a>,
     /// What each variable is only another name for.
     aliases: [Option<Expr>; var::COUNT],
+    /// What is known of the creatures in the variables.
+    known: [Known; var::COUNT],
     reassigned: u32,
     making: bool,
 }
 
 impl<'a> Fuser<'a> {
-    pub fn new(knowledge: Knowledge<'a>) -> Self {
-        Self { knowledge, aliases: Default::default(), reassigned: 0, making: false }
+    pub fn new(folder: &Folder<'a>) -> Self {
+        let Folder { knowledge, known, .. } = *folder;
+        Self { knowledge, known, aliases: Default::default(), reassigned: 0, making: false }
     }
 
     pub fn profile(&mut self, profile: &mut Profile) {
@@ -115,41 +120,64 @@ impl<'a> Fuser<'a> {
     }
 
     fn selection(&mut self, selection: &mut Selection) {
-        let Selection { group, it, filter, order, limit, budget } = selection;
+        let profiles = self.profiles_in(&selection.group);
+        let Selection { group, it, filter, order, limit, budget, sifted } = selection;
         let bearer = if let Group::Gear(bearer) = group { Some(bearer) } else { None };
         let of_creatures = bearer.is_none();
         [bearer, limit.as_mut(), budget.as_mut()].into_iter().flatten().for_each(|part| self.expr(part));
         self.aliases[*it] = None;
         let key = if let Order::Rising(key) = order { Some(key) } else { None };
         for part in [filter.as_mut(), key].into_iter().flatten() {
-            if of_creatures {
-                self.tabulate(part, *it);
-            }
+            self.tabulate(part, *it, &profiles);
             self.expr(part);
         }
         filter.take_if(|filter| *filter == Expr::Const(1));
+        *sifted = filter.as_ref().filter(|_| of_creatures).map(|filter| {
+            let (sieve, left) = sift(filter, *it);
+            Box::new((sieve, (!left.is_empty()).then_some(Expr::All(left))))
+        });
     }
 
-    /// Makes a look-up of each part that depends only on which profile the creature in `it` has.
-    fn tabulate(&self, expr: &mut Expr, it: usize) {
-        let stride = self.knowledge.layout.stride;
-        let profiles = self.knowledge.templates.len() / stride;
-        if profiles > TABLED_PROFILES || !matches!(expr, Expr::Binary(..) | Expr::If(_) | Expr::Is(..)) {
+    /// The profiles that a group's members can have. It is empty for gear, or if there are too many to table.
+    fn profiles_in(&self, group: &Group) -> Vec<usize> {
+        let Knowledge { templates, layout, symbols, .. } = self.knowledge;
+        let side_of = |slot: usize| match self.known[slot] {
+            Known::Like(template) => Some(templates[template + creature::SIDE]),
+            _ => None,
+        };
+        let side = match *group {
+            _ if templates.len() > TABLED_PROFILES * layout.stride => return Vec::new(),
+            Group::Gear(_) => return Vec::new(),
+            _ if symbols.switches_sides => None,
+            Group::Creatures { whose: Whose::Allies(me), .. } => side_of(me),
+            Group::Creatures { whose: Whose::Foes(me), .. } => side_of(me).map(|side| 3 - side),
+            Group::Creatures { whose: Whose::Side(side), .. } => Some(side as i32 + 1),
+            _ => None,
+        };
+        let records = templates.chunks(layout.stride).enumerate().skip(1);
+        records
+            .filter(|(_, it)| side.is_none_or(|side| it[creature::SIDE] == side))
+            .map(|(index, _)| index)
+            .collect()
+    }
+
+    /// Makes a look-up of each part that depends only on which of these profiles the creature in `it` has.
+    fn tabulate(&self, expr: &mut Expr, it: usize, profiles: &[usize]) {
+        let Some(last) = profiles.last() else { return };
+        if !matches!(expr, Expr::Binary(..) | Expr::If(_) | Expr::Is(..)) {
             return;
         }
-        let occasion = Occasion::default();
-        let value = |profile| {
-            let mut folder =
-                Folder::new(self.knowledge, &occasion).knowing(it, Known::Like(profile * stride));
-            if let Expr::Const(value) = folder.expr(expr) { Some(value) } else { None }
-        };
-        match [Some(0)].into_iter().chain((1..profiles).map(value)).collect::<Option<Box<[i32]>>>() {
-            Some(values) if values[1..].iter().all(|value| *value == values[1]) => {
-                *expr = Expr::Const(values[1])
+        let (occasion, mut values) = (Occasion::default(), vec![0; last + 1]);
+        for profile in profiles {
+            match Folder::new(self.knowledge, &occasion).with(it, *profile).expr(expr) {
+                Expr::Const(value) => values[*profile] = value,
+                _ => return expr.parts_mut(&mut |part| self.tabulate(part, it, profiles)),
             }
-            Some(values) => *expr = Expr::ByProfile(it, values),
-            None => expr.parts_mut(&mut |part| self.tabulate(part, it)),
         }
+        *expr = match profiles.iter().all(|profile| values[*profile] == values[*last]) {
+            true => Expr::Const(values[*last]),
+            false => Expr::ByProfile(it, values.into()),
+        };
     }
 
     fn expr(&mut self, expr: &mut Expr) {
@@ -157,6 +185,7 @@ impl<'a> Fuser<'a> {
             Expr::Count(selection) | Expr::First(selection) => self.selection(selection),
             Expr::Total(selection, each) => {
                 self.selection(selection);
+                self.tabulate(each, selection.it, &self.profiles_in(&selection.group));
                 self.expr(each);
             }
             _ => expr.parts_mut(&mut |part| self.expr(part)),
@@ -166,6 +195,11 @@ impl<'a> Fuser<'a> {
 
     fn fused(&self, expr: Expr) -> Expr {
         match expr {
+            Expr::Count(ref it) | Expr::First(ref it) | Expr::Total(ref it, _)
+                if it.filter == Some(Expr::Const(0)) && it.is_plain() =>
+            {
+                Expr::Const(0)
+            }
             Expr::Var(slot) => self.aliases[slot].clone().unwrap_or(expr),
             Expr::Gear(ref bearer, slot) => match **bearer {
                 Expr::Var(bearer) => Expr::Offset(bearer, self.knowledge.layout.slot(slot)),
@@ -185,6 +219,9 @@ impl<'a> Fuser<'a> {
             Expr::Binary(op, left, right) => match (*left, op, *right) {
                 (Expr::First(selection), Op::Unequal, Expr::Const(0)) if selection.is_plain() => {
                     Expr::Any(selection)
+                }
+                (Expr::Const(left), _, Expr::Const(right)) if let Some(value) = op.apply(left, right) => {
+                    Expr::Const(value)
                 }
                 (left, _, Expr::Const(number)) => compared(left, op, number),
                 (left, Op::Less | Op::AtMost, Expr::Cell(slot, offset))
@@ -207,7 +244,14 @@ impl<'a> Fuser<'a> {
                         otherwise
                     }
                 }
-                [test @ Expr::Within { .. }, Expr::Const(1), Expr::Const(0)] => test,
+                [test, Expr::Const(then), Expr::Const(otherwise)] if then == otherwise && test.is_pure() => {
+                    Expr::Const(then)
+                }
+                [
+                    test @ (Expr::Within { .. } | Expr::Below { .. } | Expr::Any(_)),
+                    Expr::Const(1),
+                    Expr::Const(0),
+                ] => test,
                 [Expr::All(mut tests), then, Expr::Const(0)] => {
                     tests.push(then);
                     Expr::All(tests)

@@ -13,18 +13,23 @@ mod skips;
 
 pub(crate) use creation::{Creation, Templates};
 pub(crate) use fold::{Folder, Knowledge, Known};
+use fuse::Fuser;
 pub(crate) use quiet::{QuietRolls, STUDIED, damage_range};
 
+use crate::lang::var;
 use crate::plan::Plan;
 
 /// The passes over a plan that is otherwise whole.
 pub(crate) fn optimise(plan: &mut Plan) {
     let Plan { symbols, layout, templates, answers, varying, profiles, exposures, .. } = plan;
-    let mut fuser = fuse::Fuser::new(Knowledge { symbols, layout: *layout, templates, answers, varying });
-    for profile in profiles {
+    let (knowledge, occasion) =
+        (Knowledge { symbols, layout: *layout, templates, answers, varying }, Default::default());
+    let folder = Folder::new(knowledge, &occasion);
+    for (index, profile) in profiles.iter_mut().enumerate() {
         profile::simplify(profile);
-        fuser.profile(profile);
+        Fuser::new(&folder.clone().with(var::DEFENDER, index)).profile(profile);
+        profile::drop_impossible_tactics(profile);
     }
-    exposures.iter_mut().flatten().for_each(|exposure| fuser.programs(&mut exposure.programs));
+    exposures.iter_mut().flatten().for_each(|exposure| Fuser::new(&folder).programs(&mut exposure.programs));
     skips::find(plan);
 }

@@ -13,6 +13,9 @@ pub(super) fn simplify(profile: &mut Profile) {
     }
     profile.plain_arrival = profile.abilities.is_empty()
         && [Event::Create, Event::HitPoints].iter().all(|event| profile.programs.on(*event).is_empty());
+}
+
+pub(super) fn drop_impossible_tactics(profile: &mut Profile) {
     profile.tactics.retain(|tactic| !is_impossible(tactic));
 }
 

@@ -57,7 +57,7 @@ impl QuietRolls {
         }
         matchup
             .drop_impossible_rolls(bonuses.and(folder.fixed(&Expr::Var(var::DEFENDER).stat(creature::AAC))));
-        Fuser::new(folder.knowledge).programs(&mut rules.programs);
+        Fuser::new(folder).programs(&mut rules.programs);
         if matchup.followed != 0 {
             let sequels = SEQUELS.into_iter().flat_map(|event| rules.programs.on(event));
             matchup.sequels = guards(sequels.filter(|handler| handler.source.is_none())).into();

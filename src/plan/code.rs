@@ -4,6 +4,7 @@
 
 use std::sync::Arc;
 
+use super::Sieve;
 use super::layout::Column;
 use crate::lang::Roll;
 use crate::lang::ast::Op;
@@ -108,6 +109,8 @@ pub(crate) struct Selection {
     pub order: Order,
     pub limit: Option<Expr>,
     pub budget: Option<Expr>,
+    /// The filter once more, as a sieve and a test for those who pass it. It comes only from `fuse`.
+    pub sifted: Option<Box<(Sieve, Option<Expr>)>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -414,8 +417,19 @@ impl Expr {
 impl Selection {
     /// It is a group with at most a filter, which throws no dice.
     pub fn is_plain(&self) -> bool {
-        (&self.order, &self.limit, &self.budget) == (&Order::Listed, &None, &None)
-            && self.filter.as_ref().is_none_or(Expr::is_pure)
+        self.keeps_all() && self.filter.as_ref().is_none_or(Expr::is_pure)
+    }
+
+    /// It is plain, and needs no program.
+    #[inline]
+    pub fn is_sifted_alone(&self) -> bool {
+        self.keeps_all() && (self.filter.is_none() || matches!(self.sifted.as_deref(), Some((_, None))))
+    }
+
+    /// Its members are all who pass its filter, as they are listed.
+    #[inline]
+    fn keeps_all(&self) -> bool {
+        matches!((&self.order, &self.limit, &self.budget), (Order::Listed, None, None))
     }
 
     pub fn parts_mut(&mut self) -> impl Iterator<Item = &mut Expr> {

@@ -27,7 +27,7 @@ impl Folder<'_> {
         } else {
             selection.order.clone()
         };
-        Selection { group, it: selection.it, filter, order, limit, budget }
+        Selection { group, it: selection.it, filter, order, limit, budget, sifted: None }
     }
 
     fn boxed(&mut self, expr: &Expr) -> Box<Expr> {
