@@ -23,6 +23,7 @@ mod check;
 #[cfg(feature = "cli")]
 mod cli;
 mod command;
+mod compile;
 mod describe;
 mod diff;
 mod estimate;

@@ -194,6 +194,7 @@ impl<'a> Repertoire<'a> {
                         has_changed: false,
                         reassigned: 0,
                         body,
+                        compiled: Default::default(),
                     });
                 }
             }
@@ -238,7 +239,7 @@ impl<'a> Repertoire<'a> {
                 after_fight: known.applied.rule.action.as_ref().is_some_and(|action| action.after_fight),
                 programs,
                 effect: known.checked.map(|action| {
-                    fitter.handler(&action.effect).unwrap_or(Handler { body: Vec::new(), ..action.effect })
+                    fitter.handler(&action.effect).unwrap_or(action.effect.with_body(Vec::new()))
                 }),
             }
         };
@@ -265,7 +266,6 @@ impl<'a> Repertoire<'a> {
                 order: Order::Listed,
                 limit: None,
                 budget: None,
-                sifted: None,
             };
             let targets = if known.is_some() {
                 checked.and_then(|action| action.targets.as_ref())
@@ -289,11 +289,11 @@ impl<'a> Repertoire<'a> {
                 let intact = Expr::Fact(Fact::OwnItem).field(Column::item(item::INTACT));
                 let expr =
                     requires.as_ref().map_or(intact.clone(), |requires| intact.and(requires.expr.clone()));
-                requires = Some(Question {
-                    rule: action.effect.rule,
-                    site: requires.map_or(0, |requires| requires.site),
+                requires = Some(Question::new(
+                    action.effect.rule,
+                    requires.map_or(0, |requires| requires.site),
                     expr,
-                });
+                ));
             }
             // A line with a test of its own replaces the action's usual judgement.
             let usual = checked.and_then(|action| action.when.as_ref()).filter(|_| line.filter.is_none());
@@ -305,6 +305,7 @@ impl<'a> Repertoire<'a> {
             Tactic {
                 action: line.action,
                 weighs_first: false,
+                pickers: Default::default(),
                 requires: fit(requires.as_ref()),
                 targets,
                 filter: fit(line.filter.as_ref()),

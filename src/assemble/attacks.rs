@@ -14,8 +14,9 @@ use crate::lang::{Event, Roll, var};
 use crate::limits;
 use crate::load::{Attack, Bearer, Combat, Targeting};
 use crate::optimise::QuietRolls;
-use crate::plan::code::Expr;
+use crate::plan::code::{Expr, Question};
 use crate::plan::layout::slot;
+use crate::plan::symbols::stream;
 use crate::plan::{AttackRules, Matchup, Profile, Swing};
 
 /// The most outcomes of one throw that an attack's word can decide alone.
@@ -236,7 +237,9 @@ impl<'a> AttackTables<'a> {
             let choosy = (!self.fitter.optimises && targeting != Targeting::Random)
                 || !(!self.combat.know_immunities
                     || futile.iter().all(|test| test.is_none())
-                    || futile.iter().all(|test| **test == Some(Expr::Const(1))));
+                    || futile
+                        .iter()
+                        .all(|test| test.as_ref().is_some_and(|test| test.expr == Expr::Const(1))));
             self.swings.push(Swing {
                 choosy,
                 row,
@@ -285,11 +288,12 @@ impl<'a> AttackTables<'a> {
             dice: attack.damage.text.clone(),
             to_hit: attack.to_hit,
             futile: None,
-            formula: simple.is_none().then_some(damage),
+            formula: simple.is_none().then(|| Question::new(stream::DAMAGE, 0, damage)),
             programs: programs(true),
         };
         let worth = Worth::of(&rules, &attack.damage, &fitter.folder);
-        rules.futile = futile_attack(&rules, attack, &fitter.folder);
+        rules.futile =
+            futile_attack(&rules, attack, &fitter.folder).map(|test| Question::new(stream::TACTICS, 0, test));
         let mut matchup = Matchup {
             item: fitter.folder.knowledge.layout.slot(slot),
             fragile: self.ruins() && slot != slot::BARE,

@@ -52,7 +52,7 @@ impl<'a> Fitter<'a> {
     }
 
     pub fn question(&mut self, question: &Question) -> Question {
-        Question { expr: self.expr(&question.expr), ..*question }
+        Question::new(question.rule, question.site, self.expr(&question.expr))
     }
 
     pub fn selection(&mut self, selection: &Selection) -> Selection {

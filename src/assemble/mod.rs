@@ -188,7 +188,7 @@ fn assemble(
         always_met: Default::default(),
         summoned: Default::default(),
         resets: Default::default(),
-        sides_mix: true,
+        ever_on: Default::default(),
         ranks_shift: true,
         retreat,
         metrics,
@@ -229,6 +229,7 @@ fn list_sides(plan: &mut Plan) {
         });
         plan.declarers[side] =
             plan.records(|entry| entry.side == side && plan.career(entry).any(|profile| profile.declares));
+        plan.ever_on[side] = plan.records(|_| true);
     }
     plan.always_met = plan.homes[MONSTERS][0].clone();
     plan.summoned = plan.homes[PARTY][0].end.max(plan.always_met.end)..plan.layout.world;
@@ -256,7 +257,7 @@ fn plan_series(series: &Series, context: &mut Context<'_>) -> Result<SeriesPlan>
     let rooms = series.site().map_or(Ok(Vec::new()), |site| rooms::plan(site, context))?;
     let mut amount = |formula: &Option<Formula>, default| match formula {
         Some(formula) => number(formula, stream::SERIES, context),
-        None => Ok(Question { rule: stream::SERIES, site: 0, expr: Expr::Const(default) }),
+        None => Ok(Question::new(stream::SERIES, 0, Expr::Const(default))),
     };
     let draws = if let Encounters::Table { draws, .. } = &series.encounters { draws } else { &None };
     Ok(SeriesPlan {

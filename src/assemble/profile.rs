@@ -83,7 +83,7 @@ impl<'a> CheckedProfile<'a> {
                     }
                 };
                 let expr = Expr::binary(Op::Add, dice, *stat("hp_bonus"));
-                Question { rule, site: context.symbols.site_at(&who.place), expr }
+                Question::new(rule, context.symbols.site_at(&who.place), expr)
             }
         };
         let rolled = ABILITIES.iter().zip(&who.abilities).filter_map(|(name, score)| {

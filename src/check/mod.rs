@@ -149,7 +149,7 @@ impl<'a, 'c> Checker<'a, 'c> {
     }
 
     fn question(&mut self, written: &ast::Phrase, expr: Expr) -> Question {
-        Question { rule: self.rule, site: self.symbols().site(&written.span), expr }
+        Question::new(self.rule, self.symbols().site(&written.span), expr)
     }
 
     fn is_making(&self) -> bool {
@@ -186,6 +186,7 @@ impl<'a, 'c> Checker<'a, 'c> {
         });
         walk_exprs(&body, &mut |expr| has_effects |= matches!(expr, Expr::Saves { .. }));
         Ok(Handler {
+            compiled: Default::default(),
             rule: self.rule,
             event: self.event,
             threat: if has_effects { self.threat(Vec::new()) } else { 0 },
@@ -236,7 +237,6 @@ impl<'a, 'c> Checker<'a, 'c> {
                 order: Order::Listed,
                 limit: None,
                 budget: None,
-                sifted: None,
                 ..
             }) => group,
             _ => {
@@ -279,7 +279,7 @@ impl<'a, 'c> Checker<'a, 'c> {
             };
             Ok((filter, order))
         })?;
-        Ok(Selection { group, it, filter, order, limit, budget, sifted: None })
+        Ok(Selection { group, it, filter, order, limit, budget })
     }
 
     fn selection(&mut self, expr: &ast::Phrase) -> Result<Selection> {
@@ -295,6 +295,5 @@ fn whole(group: Group) -> Sense {
         order: Order::Listed,
         limit: None,
         budget: None,
-        sifted: None,
     })
 }

@@ -44,7 +44,7 @@ impl Survey {
             }
         }
         let futile = plan.matchups.iter().filter_map(|matchup| matchup.rules.as_ref()?.futile.as_ref());
-        futile.for_each(|test| test.walk(&mut |expr| survey.read(expr)));
+        questions.extend(futile);
         questions.iter().for_each(|question| question.expr.walk(&mut |expr| survey.read(expr)));
         survey
     }

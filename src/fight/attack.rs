@@ -6,7 +6,7 @@ use super::{Dice, Fight, Note, Watcher};
 use crate::lang::{Event, var};
 use crate::plan::code::Handler;
 use crate::plan::layout::{creature, item};
-use crate::plan::symbols::{cause, stream};
+use crate::plan::symbols::cause;
 use crate::plan::{AttackRules, Matchup, Swing};
 
 #[inline(always)]
@@ -143,7 +143,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
             None => self.dice.damage(matchup.dice, true),
             Some(formula) => {
                 self.dice.large_damage();
-                self.in_frame(stream::DAMAGE, 0, attacker, |fight, frame| fight.eval(formula, frame))
+                self.ask(formula, attacker)
             }
         };
         let rolled =

@@ -78,8 +78,8 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         let profile = self.profile(who);
         let mut helps = |tactic: &'p Tactic, action: &Action| {
             self.is_ready(who, tactic, true)
-                && match self.targets.iter().any(|target| self.side(*target) == MONSTERS) {
-                    true => self.targets.contains(&foe),
+                && match self.targets.iter().any(|target| self.side(*target as usize) == MONSTERS) {
+                    true => self.targets.contains(&(foe as i32)),
                     false => action.uses.or(action.slots).is_some() && !heals(action),
                 }
         };

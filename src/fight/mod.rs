@@ -10,6 +10,7 @@ mod dice;
 mod downtime;
 mod effect;
 mod eval;
+mod execute;
 mod fates;
 mod field;
 mod hopeless;
@@ -73,7 +74,7 @@ pub(crate) struct Fight<'p, D, W> {
     /// The members of the selections being worked through, each with its sorting key.
     picked: Vec<(i32, usize)>,
     /// The targets of the action being weighed or taken.
-    targets: Vec<usize>,
+    targets: Vec<i32>,
     weakest: targeting::Weakest,
     /// Extra attacks to make once the present attack or action is over.
     strikes: std::collections::VecDeque<strike::Strike<'p>>,

@@ -119,7 +119,7 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
         }
         let declarers = &self.plan.declarers;
         for side in self.toss(Moment::Declaring, declarers.iter().all(|side| !side.is_empty())) {
-            for &who in &declarers[side] {
+            for who in declarers[side].iter().map(|who| *who as usize) {
                 if self.profile(who).declares && Some(self.side(who)) != surprised {
                     self.declare(who);
                     self.wind_up();

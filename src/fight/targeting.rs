@@ -10,7 +10,6 @@ use crate::load::Targeting;
 use crate::plan::Swing;
 use crate::plan::code::Question;
 use crate::plan::layout::{creature, status, world};
-use crate::plan::symbols::stream;
 
 /// Among more foes than this, looking at each for every attack would make a battle's cost the square of its size.
 const FEW: usize = 16;
@@ -159,9 +158,9 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
     pub(super) fn is_futile(&mut self, attacker: usize, swing: &Swing, foe: usize) -> bool {
         let Some(rules) = self.matchup(attacker, swing, foe).rules.as_deref() else { return false };
         rules.futile.as_ref().is_some_and(|futile| {
-            self.in_frame(stream::TACTICS, 0, foe, |fight, frame| {
+            self.in_frame(futile.rule, futile.site, foe, |fight, frame| {
                 frame.variables[var::ATTACKER] = attacker as i32;
-                fight.eval(futile, frame) != 0
+                fight.answer(futile, frame) != 0
             })
         })
     }

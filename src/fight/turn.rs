@@ -3,12 +3,21 @@
 use super::eval::about;
 use super::state::{Next, Turn};
 use super::{Dice, Fight, Note, Watcher};
+use crate::compile;
 use crate::lang::{Event, var};
 use crate::limits::ATTACKS_A_ROUND;
-use crate::plan::code::Selection;
+use crate::plan::bytecode::Picker;
 use crate::plan::layout::{creature, status, world};
 use crate::plan::symbols::stream;
 use crate::plan::{Action, Tactic};
+
+/// The rule and the site that answer for an action's choice of targets.
+fn blame(action: Option<&Action>) -> (usize, usize) {
+    let effect = action.and_then(|action| action.effect.as_ref());
+    effect.map_or((stream::TACTICS, 0), |effect| {
+        (effect.rule, effect.body.first().map_or(0, |first| first.site))
+    })
+}
 
 impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
     /// Makes one attack, takes one action or moves on to those who act next. False once the fight is over.
@@ -202,11 +211,11 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         if action.is_none() && tactic.filter.is_none() && tactic.when.is_none() {
             return !self.state.sides[1 - self.side(who)].standing.is_empty();
         }
-        if let Some((eligible, _)) = &tactic.targets {
+        if let Some([eligible, _]) = self.pickers(tactic, action) {
             self.aim(who, eligible, action);
             if let Some(filter) = &tactic.filter {
                 let mut targets = std::mem::take(&mut self.targets);
-                targets.retain(|target| self.ask_of(filter, who, *target) != 0);
+                targets.retain(|target| self.ask_of(filter, who, *target as usize) != 0);
                 self.targets = targets;
             }
             if self.targets.is_empty() {
@@ -216,14 +225,18 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         tactic.weighs_first || is_worth(self)
     }
 
-    fn aim(&mut self, who: usize, selection: &'p Selection, action: Option<&Action>) {
-        let effect = action.and_then(|action| action.effect.as_ref());
-        let (rule, site) = effect.map_or((stream::TACTICS, 0), |effect| {
-            (effect.rule, effect.body.first().map_or(0, |first| first.site))
-        });
-        let members = self.in_frame(rule, site, who, |fight, frame| fight.select(selection, frame));
+    #[inline(always)]
+    fn pickers(&self, tactic: &'p Tactic, action: Option<&Action>) -> Option<&'p [Picker; 2]> {
+        let (eligible, chosen) = tactic.targets.as_ref()?;
+        let compile = |selection| compile::selection(self.plan, blame(action).1, selection);
+        Some(tactic.pickers.0.get_or_init(|| Box::new([eligible, chosen].map(compile))))
+    }
+
+    fn aim(&mut self, who: usize, picker: &'p Picker, action: Option<&Action>) {
+        let (rule, site) = blame(action);
+        let members = self.in_frame(rule, site, who, |fight, frame| fight.select(picker, frame));
         self.targets.clear();
-        self.targets.extend(self.picked[members.clone()].iter().map(|(_, target)| *target));
+        self.targets.extend(self.picked[members.clone()].iter().map(|(_, target)| *target as i32));
         self.picked.truncate(members.start);
     }
 
@@ -234,7 +247,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         let goes_on = self.run(action.programs.on(Event::Action), &mut variables);
         self.use_up(who, action, variables[var::VALUE] != 0);
         if let Some(effect) = action.effect.as_ref().filter(|_| goes_on) {
-            if let Some((_, chosen)) = &tactic.targets {
+            if let Some([_, chosen @ Picker { narrows: true, .. }]) = self.pickers(tactic, Some(action)) {
                 self.aim(who, chosen, Some(action));
             }
             // The harm that an action does at once is no sign that more will follow.

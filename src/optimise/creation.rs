@@ -73,7 +73,7 @@ impl Templates {
                 };
                 making.block(&handler.body);
                 if making.left.iter().any(|statement| !matches!(&statement.step, Step::Let(_, value) | Step::Set(_, value) if value.is_pure())) {
-                    creation.program.push(Handler { body: making.left, has_changed: making.changed, ..*handler });
+                    creation.program.push(Handler { has_changed: making.changed, ..handler.with_body(making.left) });
                 } else if making.changed {
                     creation.changed_by.push(handler.rule);
                 }

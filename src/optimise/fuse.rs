@@ -1,11 +1,11 @@
 //! The last pass over a program: it fuses the commonest shapes, so that the engine takes fewer steps.
 
-use super::sift::sift;
 use super::{Folder, Knowledge, Known};
 use crate::check::Occasion;
 use crate::lang::ast::Op;
 use crate::lang::{Event, var};
 use crate::load::Owner;
+use crate::plan::bytecode::Band;
 use crate::plan::code::{Expr, Group, Handler, Order, Question, Report, Selection, Statement, Step, Whose};
 use crate::plan::layout::creature;
 use crate::plan::{HitPoints, Profile, Programs};
@@ -121,9 +121,8 @@ impl<'a> Fuser<'a> {
 
     fn selection(&mut self, selection: &mut Selection) {
         let profiles = self.profiles_in(&selection.group);
-        let Selection { group, it, filter, order, limit, budget, sifted } = selection;
+        let Selection { group, it, filter, order, limit, budget } = selection;
         let bearer = if let Group::Gear(bearer) = group { Some(bearer) } else { None };
-        let of_creatures = bearer.is_none();
         [bearer, limit.as_mut(), budget.as_mut()].into_iter().flatten().for_each(|part| self.expr(part));
         self.aliases[*it] = None;
         let key = if let Order::Rising(key) = order { Some(key) } else { None };
@@ -132,10 +131,6 @@ impl<'a> Fuser<'a> {
             self.expr(part);
         }
         filter.take_if(|filter| *filter == Expr::Const(1));
-        *sifted = filter.as_ref().filter(|_| of_creatures).map(|filter| {
-            let (sieve, left) = sift(filter, *it);
-            Box::new((sieve, (!left.is_empty()).then_some(Expr::All(left))))
-        });
     }
 
     /// The profiles that a group's members can have. It is empty for gear, or if there are too many to table.
@@ -328,8 +323,9 @@ fn compared(value: Expr, op: Op, number: i32) -> Expr {
         _ => return Expr::binary(op, value, Expr::Const(number)),
     };
     match value {
-        Expr::Within { of, low: first, span } if (op, number) == (Op::Equal, 0) => {
-            Expr::Within { of, low: first.wrapping_add_unsigned(span).wrapping_add(1), span: !span - 1 }
+        Expr::Within { of, low, span } if (op, number) == (Op::Equal, 0) => {
+            let Band { low, span } = Band { low, span }.opposite();
+            Expr::Within { of, low, span }
         }
         _ => Expr::Within { of: Box::new(value), low, span: high.wrapping_sub(low) as u32 },
     }

@@ -15,6 +15,7 @@ pub(crate) use creation::{Creation, Templates};
 pub(crate) use fold::{Folder, Knowledge, Known};
 use fuse::Fuser;
 pub(crate) use quiet::{QuietRolls, STUDIED, damage_range};
+pub(crate) use sift::sift;
 
 use crate::lang::var;
 use crate::plan::Plan;

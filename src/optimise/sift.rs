@@ -6,7 +6,7 @@ use crate::plan::layout::creature;
 use crate::plan::{Mesh, Sieve};
 
 /// A sieve for the creature in a variable, and the tests that are left for those who pass it.
-pub(super) fn sift(test: &Expr, slot: usize) -> (Sieve, Vec<Expr>) {
+pub(crate) fn sift(test: &Expr, slot: usize) -> (Sieve, Vec<Expr>) {
     let (mut sieve, mut left) = (Sieve::OPEN, Vec::new());
     for part in parts(test) {
         // Nothing may move ahead of a test that throws dice.

@@ -20,7 +20,9 @@ pub(super) fn find(plan: &mut Plan) {
     let left = Leftover::of(plan);
     plan.round_columns =
         plan.round_columns.iter().copied().filter(|it| needs_clearing(plan, &left, *it)).collect();
-    plan.sides_mix = plan.symbols.switches_sides;
+    if !plan.symbols.switches_sides {
+        plan.ever_on = [PARTY, MONSTERS].map(|side| plan.records(|entry| entry.side == side));
+    }
     if plan.series.is_some() {
         plan.always_met = 0..0;
     }

@@ -1,18 +1,16 @@
-//! Programs with every name resolved: what the engine runs.
+//! Programs with every name resolved, as trees that can be studied and rewritten.
 //!
 //! All values are integers. Truth is 1 or 0, and a creature, item or side is its record's position.
 
 use std::sync::Arc;
 
-use super::Sieve;
+use super::bytecode::Compiled;
 use super::layout::Column;
 use crate::lang::Roll;
 use crate::lang::ast::Op;
 use crate::lang::{Event, OddDice, var};
 
-// A plain tag is quicker to read than one packed into a field's spare values.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[repr(u8)]
 pub(crate) enum Expr {
     Const(i32),
     Var(usize),
@@ -109,8 +107,6 @@ pub(crate) struct Selection {
     pub order: Order,
     pub limit: Option<Expr>,
     pub budget: Option<Expr>,
-    /// The filter once more, as a sieve and a test for those who pass it. It comes only from `fuse`.
-    pub sifted: Option<Box<(Sieve, Option<Expr>)>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -144,7 +140,6 @@ pub(crate) struct Statement {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[repr(u8)]
 pub(crate) enum Step {
     Let(usize, Expr),
     Set(usize, Expr),
@@ -252,6 +247,7 @@ pub(crate) struct Handler {
     /// A bit for each variable that it assigns, other than by `let`.
     pub reassigned: u32,
     pub body: Vec<Statement>,
+    pub compiled: Compiled,
 }
 
 /// An expression that stands alone.
@@ -260,16 +256,27 @@ pub(crate) struct Question {
     pub rule: usize,
     pub site: usize,
     pub expr: Expr,
+    pub compiled: Compiled,
+}
+
+impl Question {
+    pub fn new(rule: usize, site: usize, expr: Expr) -> Self {
+        Self { rule, site, expr, compiled: Compiled::default() }
+    }
 }
 
 impl Handler {
+    pub fn with_body(&self, body: Vec<Statement>) -> Self {
+        Self { body, compiled: Compiled::default(), ..*self }
+    }
+
     /// This handler, to be run only if `test` holds.
     pub fn only_if(&self, test: Expr) -> Self {
         let guard = |first: &Statement| Statement {
             site: first.site,
             step: Step::If(test, self.body.clone(), Vec::new()),
         };
-        Self { body: self.body.first().map(guard).into_iter().collect(), ..*self }
+        self.with_body(self.body.first().map(guard).into_iter().collect())
     }
 
     /// A ruined item's rules stop.
@@ -420,15 +427,8 @@ impl Selection {
         self.keeps_all() && self.filter.as_ref().is_none_or(Expr::is_pure)
     }
 
-    /// It is plain, and needs no program.
-    #[inline]
-    pub fn is_sifted_alone(&self) -> bool {
-        self.keeps_all() && (self.filter.is_none() || matches!(self.sifted.as_deref(), Some((_, None))))
-    }
-
     /// Its members are all who pass its filter, as they are listed.
-    #[inline]
-    fn keeps_all(&self) -> bool {
+    pub fn keeps_all(&self) -> bool {
         matches!((&self.order, &self.limit, &self.budget), (Order::Listed, None, None))
     }
 

@@ -1,5 +1,6 @@
 //! What the engine runs: one cell, with every name resolved. `assemble` makes it, and `optimise` makes it quick.
 
+pub(crate) mod bytecode;
 pub(crate) mod code;
 pub(crate) mod layout;
 mod likeness;
@@ -13,7 +14,8 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
-use code::{Expr, Handler, Question, Selection};
+use bytecode::{Compiled, Picker};
+use code::{Handler, Question, Selection};
 use layout::{Column, Layout};
 pub(crate) use likeness::first_twins;
 pub(crate) use programs::Programs;
@@ -88,9 +90,9 @@ pub(crate) struct Plan {
     /// The column of the stat `unbeaten`, if any rule uses it.
     pub unbeaten: Option<usize>,
     /// For each side, the records of those who can have spells to declare.
-    pub declarers: [Vec<usize>; 2],
-    /// Someone may be on a side that is not their own.
-    pub sides_mix: bool,
+    pub declarers: [Vec<i32>; 2],
+    /// The records of those who can come to be on each side.
+    pub ever_on: [Vec<i32>; 2],
     /// Who is in melee can change although nobody comes or goes.
     pub ranks_shift: bool,
     pub retreat: Option<Question>,
@@ -221,6 +223,7 @@ pub(crate) struct Tactic {
     pub requires: Option<Question>,
     /// Who could be a target, and how the targets are then chosen from them.
     pub targets: Option<(Selection, Selection)>,
+    pub pickers: Compiled<Box<[Picker; 2]>>,
     pub filter: Option<Question>,
     pub when: Option<Question>,
     /// `when` needs no list of targets, and is asked before one is made.
@@ -296,9 +299,9 @@ pub(crate) struct AttackRules {
     /// Its damage is written as 0.
     pub harmless: bool,
     /// The damage, if it is more than one throw and a number.
-    pub formula: Option<Expr>,
+    pub formula: Option<Question>,
     /// Holds when the attack can do the defender no harm.
-    pub futile: Option<Expr>,
+    pub futile: Option<Question>,
     /// An attacker's event is under the defender's that it runs with.
     pub programs: Programs,
 }
@@ -365,9 +368,9 @@ impl Plan {
     }
 
     /// The records of the members of some entries.
-    pub fn records(&self, of: impl Fn(&Entry) -> bool) -> Vec<usize> {
+    pub fn records(&self, of: impl Fn(&Entry) -> bool) -> Vec<i32> {
         let members = self.entries.iter().filter(|entry| of(entry)).flat_map(|entry| entry.members.clone());
-        members.map(|index| self.layout.creature(index)).collect()
+        members.map(|index| self.layout.creature(index) as i32).collect()
     }
 
     /// Has the lives of items counted.

@@ -29,9 +29,12 @@ impl Sieve {
         let (head, record) = (head(cells, who), &cells[who..]);
         self.profiles >> (head[creature::PROFILE] & 63) & 1 != 0
             && self.statuses >> (head[creature::STATUS] & 31) & 1 != 0
-            && self.meshes.iter().all(|Mesh { offsets, times, low, span }| {
-                let [first, second] = [0, 1].map(|it| i64::from(record[offsets[it]]) * times[it]);
-                (first - second - low) as u64 <= *span
-            })
+            && self.meshes.iter().all(
+                #[inline(always)]
+                |Mesh { offsets: [first, second], times, low, span }| {
+                    let value = i64::from(record[*first]) * times[0] - i64::from(record[*second]) * times[1];
+                    (value - low) as u64 <= *span
+                },
+            )
     }
 }

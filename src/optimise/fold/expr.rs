@@ -27,7 +27,7 @@ impl Folder<'_> {
         } else {
             selection.order.clone()
         };
-        Selection { group, it: selection.it, filter, order, limit, budget, sifted: None }
+        Selection { group, it: selection.it, filter, order, limit, budget }
     }
 
     fn boxed(&mut self, expr: &Expr) -> Box<Expr> {

@@ -106,7 +106,7 @@ impl<'a> Folder<'a> {
         if let (true, Known::Value(damage)) = (handler.floors, &mut self.known[var::VALUE]) {
             *damage = 0.max(*damage);
         }
-        (!body.is_empty()).then_some(Handler { body, ..*handler })
+        (!body.is_empty()).then(|| handler.with_body(body))
     }
 
     /// Runs a program here and now, if all that it does is set the event's variables to known numbers.
