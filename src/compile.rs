@@ -197,7 +197,8 @@ impl<'p> Writer<'p> {
         };
         let instruction = match expr {
             Expr::Const(_) | Expr::Var(_) | Expr::Offset(..) | Expr::Cell(..) => Load(self.deferred(expr)),
-            Expr::Within { .. } | Expr::Below { .. } => {
+            Expr::Within { of, low, span } => Within(self.operand(of), Band { low: *low, span: *span }),
+            Expr::Below { .. } => {
                 let unless = self.skip_if(false, expr);
                 return self.either(unless, &Expr::Const(1), &Expr::Const(0));
             }

@@ -10,7 +10,7 @@ use crate::load::{Applied, Bearer, Owner};
 use crate::plan::code::{
     Expr, Fact, Group, Handler, Order, Question, Report, Selection, Statement, Step, Whose,
 };
-use crate::plan::layout::{Column, item, slot};
+use crate::plan::layout::{Column, creature, item, slot};
 use crate::plan::symbols::Holds;
 use crate::plan::{Action, Tactic};
 
@@ -250,6 +250,7 @@ impl<'a> Repertoire<'a> {
     pub fn tactics(
         &self,
         profile: usize,
+        actions: &[Action],
         fitter: &Fitter<'_>,
         futility: Option<&Futility<'_>>,
     ) -> (Vec<Tactic>, Vec<Tactic>) {
@@ -302,9 +303,15 @@ impl<'a> Repertoire<'a> {
                     .map(|question| fitter.question(question))
                     .filter(|question| question.expr != Expr::Const(1))
             };
+            let action = line.action.map(|action| &actions[action]);
             Tactic {
                 action: line.action,
                 weighs_first: false,
+                needs_list: true,
+                stock: [action.and_then(|it| it.uses), action.and_then(|it| it.slots)]
+                    .map(|it| it.unwrap_or(creature::PROFILE)),
+                is_free: action.is_some_and(|action| action.free),
+                is_spell: action.is_some_and(|action| action.spell_level > 0),
                 pickers: Default::default(),
                 requires: fit(requires.as_ref()),
                 targets,

@@ -37,7 +37,7 @@ use crate::optimise::{Creation, Templates, optimise};
 use crate::plan::code::{Expr, Question};
 use crate::plan::layout::{Column, creature};
 use crate::plan::symbols::{Holds, Symbols, Threat, stream};
-use crate::plan::{Exposure, Plan, Profile, Programs, Resets, SeriesPlan};
+use crate::plan::{Exposure, Plan, Profile, Programs, Resets, SeriesPlan, detail};
 
 /// Gives the plan, for each of the user's measures whether it is a rate, and what its rules keep anyone from using.
 fn assemble(
@@ -158,6 +158,8 @@ fn assemble(
         follows_gear: false,
         heard: !0,
         round_columns: round_columns(&symbols),
+        precasts: profiles.iter().any(|profile| !profile.precast.is_empty()),
+        has_expiries: symbols.conditions.iter().any(|condition| !condition.programs.all().is_empty()),
         unbeaten: symbols.find_stat("unbeaten"),
         first_monsters: cell.sides[PARTY].len(),
         first_summons: cell.sides.iter().map(|side| side.len()).sum(),
@@ -174,8 +176,7 @@ fn assemble(
         ranks,
         attack_limit: combat.attacks_per_target,
         plain_rounds: false,
-        elaborate: true,
-        fussy: true,
+        detail: detail::GEAR,
         turn_conditions: !0,
         counts_initiative: combat.initiative == Initiative::Individual
             || combat.missiles_first
@@ -188,7 +189,7 @@ fn assemble(
         always_met: Default::default(),
         summoned: Default::default(),
         resets: Default::default(),
-        ever_on: Default::default(),
+        rolls: Default::default(),
         ranks_shift: true,
         retreat,
         metrics,
@@ -229,8 +230,9 @@ fn list_sides(plan: &mut Plan) {
         });
         plan.declarers[side] =
             plan.records(|entry| entry.side == side && plan.career(entry).any(|profile| profile.declares));
-        plan.ever_on[side] = plan.records(|_| true);
+        plan.rolls[side] = plan.records(|entry| entry.side == side);
     }
+    plan.rolls[2] = plan.records(|_| true);
     plan.always_met = plan.homes[MONSTERS][0].clone();
     plan.summoned = plan.homes[PARTY][0].end.max(plan.always_met.end)..plan.layout.world;
 }

@@ -128,10 +128,8 @@ impl<'a> CheckedProfile<'a> {
             .iter()
             .map(|(name, roll)| (knowledge.symbols.find_stat(name), fitter.question(roll)));
         let abilities = abilities.collect();
-        let (actions, (tactics, precast)) = (
-            self.repertoire.actions(roster, index, &fitter),
-            self.repertoire.tactics(index, &fitter, futility),
-        );
+        let actions = self.repertoire.actions(roster, index, &fitter);
+        let (tactics, precast) = self.repertoire.tactics(index, &actions, &fitter, futility);
         let profile = Profile {
             side: stat_line.side,
             summoned: stat_line.who.is("summoned"),
@@ -142,9 +140,7 @@ impl<'a> CheckedProfile<'a> {
             abilities,
             hit_points: HitPoints::Worked(fitter.question(&self.hit_points)),
             programs,
-            declares: tactics
-                .iter()
-                .any(|tactic| tactic.action.is_some_and(|action| actions[action].spell_level > 0)),
+            declares: tactics.iter().any(|tactic| tactic.is_spell),
             actions,
             tactics,
             precast,

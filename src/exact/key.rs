@@ -85,6 +85,7 @@ impl<'p> Keys<'p> {
                 state.sides[record[creature::SIDE] as usize - 1].join(who, record, self.plan.ranks);
             }
         }
+        state.stored = true;
         state.queue.clear();
         queue.iter().for_each(|who| state.queue.push(*who));
         state.waiting.splice(.., key.waiting.iter().copied());

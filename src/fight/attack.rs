@@ -5,6 +5,7 @@ use super::quiet::{QuietBlow, Rest, count_attack, matchup, try_quietly};
 use super::{Dice, Fight, Note, Watcher};
 use crate::lang::{Event, var};
 use crate::plan::code::Handler;
+use crate::plan::detail::GEAR;
 use crate::plan::layout::{creature, item};
 use crate::plan::symbols::cause;
 use crate::plan::{AttackRules, Matchup, Swing};
@@ -33,7 +34,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         let attack = (attacker, swing, defender);
         let rest = match W::WATCHING || attacker == defender {
             true => Rest::Rules(None),
-            false => try_quietly::<true, true>(
+            false => try_quietly::<GEAR>(
                 self.plan,
                 &mut self.state.cells,
                 (&mut self.ledger.marks, &mut self.ledger.quiet),
@@ -47,7 +48,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
 
     #[inline(always)]
     pub(super) fn matchup(&self, attacker: usize, swing: &Swing, defender: usize) -> &'p Matchup {
-        matchup::<true>(self.plan, &self.state.cells, attacker, swing, self.get(defender, creature::PROFILE))
+        matchup::<GEAR>(self.plan, &self.state.cells, attacker, swing, self.get(defender, creature::PROFILE))
     }
 
     /// What the attacker and its weapon add to hit, and to damage.

@@ -120,7 +120,9 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
     /// The status of one who is conscious.
     pub(super) fn waking_status(&self, who: usize) -> i32 {
         let mut conditions = self.plan.symbols.conditions.iter();
-        if conditions.any(|condition| condition.helpless && self.get(who, condition.column) == ENDLESS) {
+        if self.get(who, creature::HELPLESS) != 0
+            && conditions.any(|condition| condition.helpless && self.get(who, condition.column) == ENDLESS)
+        {
             status::OUT
         } else {
             status::STANDING

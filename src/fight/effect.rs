@@ -137,6 +137,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
             return self.store(at, column, value, report, frame);
         }
         *self.cell(at, column.index) = old + amount;
+        self.state.stored = true;
         if let Report::Counter(counter) = report {
             self.ledger.counters[counter] += amount as u64;
             frame.changed = true;
@@ -172,8 +173,10 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
             Owner::Item => layout.set_item(&mut self.state.cells, at, column.index, value),
             _ => *self.cell(at, column.index) = value,
         }
-        self.stirred = true;
-        *self.world(world::TIMED) |= i32::from(column == Column::creature(creature::LIFESPAN));
+        (self.stirred, self.state.stored) = (true, true);
+        if column == Column::creature(creature::LIFESPAN) {
+            *self.world(world::TIMED) = 1;
+        }
         // What a counter starts at is no rise.
         if let Report::Counter(counter) = report
             && frame.event != Some(Event::Create)
@@ -233,6 +236,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
             layout.set_item(&mut self.state.cells, at, column, new);
         }
         if changed {
+            self.state.stored = true;
             self.draw_weapon(layout.bearer(at));
             self.note(|| Note::Item { item: at, rule: frame.rule, ruined: false });
         }

@@ -4,6 +4,7 @@ use super::tie::Moment;
 use super::{Dice, Fault, Fight, Note, Watcher};
 use crate::lang::{Event, var};
 use crate::plan::code::{Handler, Question};
+use crate::plan::layout::{creature, head};
 use crate::{compile, limits};
 
 pub(super) type Variables = [i32; var::COUNT];
@@ -46,7 +47,19 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
     /// Runs a creature's program for an event, and gives the number as the rules leave it.
     #[inline(always)]
     pub(super) fn fire(&mut self, event: Event, me: usize, other: usize, value: i32) -> i32 {
-        if self.plan.hears(event) { self.fire_heard(event, me, other, value) } else { value }
+        if self.plan.hears(event) && self.heeds(me, event) {
+            self.fire_heard(event, me, other, value)
+        } else {
+            value
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn heeds(&self, who: usize, event: Event) -> bool {
+        let record = head(&self.state.cells, who);
+        self.plan.profiles[record[creature::PROFILE] as usize]
+            .programs
+            .heeds(event, record[creature::CONDITIONS])
     }
 
     #[inline(never)]
@@ -65,7 +78,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
 
     fn fire_heard_for_all(&mut self, event: Event) {
         for who in self.everyone_in_turn(Moment::Event(event), true) {
-            if self.is_present(who) && !self.profile(who).programs.on(event).is_empty() {
+            if self.heeds(who, event) && self.is_present(who) {
                 self.fire_heard(event, who, 0, 0);
                 self.wind_up();
             }

@@ -37,6 +37,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
                     }
                 }
                 Load(operand) => last = self.read(operand, last, frame),
+                Within(operand, band) => last = band.has(self.read(operand, last, frame)).into(),
                 Set(slot, operand) => {
                     frame.variables[*slot as usize % var::COUNT] = self.read(operand, last, frame)
                 }

@@ -1,5 +1,6 @@
 //! Fights that the party cannot win, since one of its foes is beyond its harm.
 
+use super::tactics::Asking;
 use super::{Dice, Fight, Watcher};
 use crate::load::{MONSTERS, PARTY};
 use crate::plan::code::{Effect, Step, walk_steps};
@@ -77,7 +78,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
     fn has_deed_for(&mut self, who: usize, foe: usize) -> bool {
         let profile = self.profile(who);
         let mut helps = |tactic: &'p Tactic, action: &Action| {
-            self.is_ready(who, tactic, true)
+            self.is_ready(who, tactic, Asking::Worthwhile)
                 && match self.targets.iter().any(|target| self.side(*target as usize) == MONSTERS) {
                     true => self.targets.contains(&(foe as i32)),
                     false => action.uses.or(action.slots).is_some() && !heals(action),

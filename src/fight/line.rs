@@ -107,7 +107,9 @@ impl Line {
         let fill = |places: &mut [i32]| {
             (0..).zip(places).for_each(|(at, place)| *place = first as i32 + at * stride as i32)
         };
-        if count <= SHORT {
+        if count == 1 {
+            room[0] = first as i32;
+        } else if count <= SHORT {
             fill(&mut room[..SHORT])
         } else {
             fill(&mut room[..count])

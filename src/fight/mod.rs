@@ -32,6 +32,7 @@ mod site;
 mod state;
 mod strike;
 mod survivors;
+mod tactics;
 mod targeting;
 #[cfg(test)]
 mod tests;
@@ -52,7 +53,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use crate::input::Error;
 use crate::limits;
-use crate::plan::layout::{creature, status, world};
+use crate::plan::detail::{BLOWS, GEAR, ROUNDS, RULES};
+use crate::plan::layout::{creature, head, status, world};
 use crate::plan::{Plan, Profile, Swing};
 
 pub(crate) struct Fight<'p, D, W> {
@@ -180,21 +182,22 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
 
     #[inline(always)]
     fn fight_on(&mut self) {
-        match (W::WATCHING || self.plan.elaborate, W::WATCHING || self.plan.fussy) {
-            (false, _) => self.fight_through::<false, false>(),
-            (true, false) => self.fight_through::<true, false>(),
-            (true, true) => self.fight_through::<true, true>(),
+        match if W::WATCHING { GEAR } else { self.plan.detail } {
+            BLOWS => self.fight_through::<BLOWS>(),
+            RULES => self.fight_through::<RULES>(),
+            ROUNDS => self.fight_through::<ROUNDS>(),
+            _ => self.fight_through::<GEAR>(),
         }
     }
 
     #[inline(never)]
-    fn fight_through<const ELABORATE: bool, const FUSSY: bool>(&mut self) {
+    fn fight_through<const DETAIL: u8>(&mut self) {
         while !self.heed_stop() {
-            if !W::WATCHING && self.is_between_plain_turns() {
-                self.take_plain_turns::<ELABORATE, FUSSY>();
+            if !W::WATCHING && self.is_between_plain_turns::<DETAIL>() {
+                self.take_plain_turns::<DETAIL>();
             }
             let done = self.state.turn.swing == 0 && self.state.cursor == self.state.queue.len();
-            if !(if done { self.next_phase::<ELABORATE>() } else { self.advance() }) {
+            if !(if done { self.next_phase::<DETAIL>() } else { self.advance() }) {
                 return;
             }
         }
@@ -265,7 +268,8 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
     }
 
     fn can_act(&self, who: usize) -> bool {
-        self.get(who, creature::STATUS) == status::STANDING && self.get(who, creature::HELPLESS) == 0
+        let record = head(&self.state.cells, who);
+        record[creature::STATUS] == status::STANDING && record[creature::HELPLESS] == 0
     }
 
     #[inline(always)]

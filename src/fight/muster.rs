@@ -2,6 +2,7 @@
 
 use super::ledger::{Life, LifeLength, Record, SELF, Score, Trial};
 use super::state::{Next, Turn};
+use super::tactics::Asking;
 use super::tie::Moment;
 use super::{Dice, Fight, Note, Watcher};
 use crate::lang::{Event, Roll};
@@ -164,6 +165,7 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
     #[inline]
     pub(super) fn open_fight(&mut self) {
         self.stand_down();
+        self.state.stored = true;
         self.note(|| Note::FightBegins);
         self.state.first_side = match self.plan.combat.initiative {
             Initiative::SideOnce => self.dice.roll(stream::INITIATIVE, Roll::plain(1, 2)) as usize - 1,
@@ -185,17 +187,14 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
         *self.world(world::CLOSING) = (combat.missile_rounds > 0).into();
         self.close_ranks();
         self.fire_for_all(Event::FightStart);
-        let precasts = self.plan.profiles.iter().any(|profile| !profile.precast.is_empty());
-        for who in self.everyone_in_turn(Moment::Precasting, precasts) {
-            let profile = self.profile(who);
-            self.precast(who);
-            if combat.morale
-                && profile.side == MONSTERS
-                && self.can_act(who)
-                && self.get(who, creature::MORALE) <= 2
-            {
-                self.set_status(who, status::FLED, cause::MORALE);
+        if self.plan.precasts {
+            for who in self.everyone_in_turn(Moment::Precasting, true) {
+                self.precast(who);
+                self.flee_at_sight(who);
             }
+        } else if combat.morale {
+            self.records(self.listed(MONSTERS), [self.plan.homes[MONSTERS][1].clone()])
+                .for_each(|who| self.flee_at_sight(who));
         }
         if combat.surprise {
             let surprised = [PARTY, MONSTERS].map(|side| self.is_surprised(side));
@@ -206,12 +205,23 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
         }
     }
 
+    #[inline(always)]
+    fn flee_at_sight(&mut self, who: usize) {
+        if self.get(who, creature::MORALE) <= 2
+            && self.plan.combat.morale
+            && self.profile(who).side == MONSTERS
+            && self.can_act(who)
+        {
+            self.set_status(who, status::FLED, cause::MORALE);
+        }
+    }
+
     pub(super) fn precast(&mut self, who: usize) {
         let profile = self.profile(who);
         for tactic in &profile.precast {
             if let Some(action) = tactic.action
                 && self.can_act(who)
-                && self.is_wanted(who, tactic, false)
+                && self.is_wanted(who, tactic, Asking::Possible)
                 && self.is_allowed(who, tactic, false)
             {
                 self.take(who, tactic, &profile.actions[action]);
@@ -223,8 +233,11 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
     fn is_surprised(&mut self, side: usize) -> bool {
         let mut chance = 2;
         for (event, whose) in [(Event::Ambush, 1 - side), (Event::Surprise, side)] {
+            if !self.plan.hears(event) {
+                continue;
+            }
             for who in self.everyone() {
-                if self.can_act(who) && self.side(who) == whose {
+                if self.side(who) == whose && self.can_act(who) {
                     chance = self.fire(event, who, 0, chance);
                 }
             }

@@ -5,6 +5,7 @@ use std::hint::{cold_path, select_unpredictable};
 use super::ledger::{count_death, mark};
 use super::state::{Reach, State, Turn};
 use super::{Dice, Fight, Ledger, Watcher};
+use crate::plan::detail::{GEAR, ROUNDS, RULES};
 use crate::plan::layout::{HEAD, Head, creature, head, head_mut, item, status, world};
 use crate::plan::symbols::cause;
 use crate::plan::{Matchup, Plan, Swing};
@@ -31,7 +32,7 @@ pub(super) struct QuietBlow {
 }
 
 #[inline(always)]
-pub(super) fn matchup<'p, const FUSSY: bool>(
+pub(super) fn matchup<'p, const DETAIL: u8>(
     plan: &'p Plan,
     cells: &[i32],
     attacker: usize,
@@ -39,7 +40,7 @@ pub(super) fn matchup<'p, const FUSSY: bool>(
     foe: i32,
 ) -> &'p Matchup {
     let mut matchup = &plan.matchups[swing.row + foe as usize];
-    while FUSSY && matchup.fragile && cells[attacker + matchup.item + item::INTACT] == 0 {
+    while DETAIL >= GEAR && matchup.fragile && cells[attacker + matchup.item + item::INTACT] == 0 {
         cold_path();
         matchup = &plan.matchups[matchup.fallback];
     }
@@ -64,9 +65,9 @@ pub(super) fn count_attack(
     marks[defender..defender + HEAD][mark::ATTACKED] += 1;
 }
 
-/// `ELABORATE` and `FUSSY` may be false only for a plan that is not. Their tests then cost nothing.
+/// `DETAIL` is at least the plan's.
 #[inline(always)]
-pub(super) fn try_quietly<const ELABORATE: bool, const FUSSY: bool>(
+pub(super) fn try_quietly<const DETAIL: u8>(
     plan: &Plan,
     cells: &mut [i32],
     (marks, quiet): (&mut [i64], &mut [u64]),
@@ -74,18 +75,17 @@ pub(super) fn try_quietly<const ELABORATE: bool, const FUSSY: bool>(
     (attacker, swing, defender): (usize, &Swing, usize),
 ) -> Rest {
     let (me, foe): (&Head, &Head) = (head(cells, attacker), head(cells, defender));
-    let matchup = match ELABORATE {
-        true => matchup::<FUSSY>(plan, cells, attacker, swing, foe[creature::PROFILE]),
+    let matchup = match DETAIL >= RULES {
+        true => matchup::<DETAIL>(plan, cells, attacker, swing, foe[creature::PROFILE]),
         false => &swing.usual,
     };
-    if ELABORATE
-        && (me[creature::CONDITIONS] | foe[creature::CONDITIONS] | Matchup::ALWAYS) & matchup.minds != 0
-    {
+    let conditions = if DETAIL >= ROUNDS { me[creature::CONDITIONS] | foe[creature::CONDITIONS] } else { 0 };
+    if DETAIL >= RULES && (conditions | Matchup::ALWAYS) & matchup.minds != 0 {
         cold_path();
         return Rest::Rules(None);
     }
     let (mut to_hit, mut plus) = (matchup.to_hit, matchup.plus);
-    if FUSSY && matchup.bonuses_vary {
+    if DETAIL >= GEAR && matchup.bonuses_vary {
         let weapon = &cells[attacker + matchup.item..][..item::COUNT];
         to_hit += me[creature::ATTACK_BONUS] + weapon[item::BONUS];
         plus += me[creature::DAMAGE_BONUS] + weapon[item::DAMAGE_BONUS];
@@ -94,17 +94,17 @@ pub(super) fn try_quietly<const ELABORATE: bool, const FUSSY: bool>(
     let roll = dice.d20(needs, matchup.telling_rolls & matchup.stirring_rolls());
     let hit = roll >= needs;
     let way = (roll + 32 * i32::from(hit)) & 63;
-    if ELABORATE && matchup.busy >> way & 1 != 0 {
+    if DETAIL >= RULES && matchup.busy >> way & 1 != 0 {
         cold_path();
         return Rest::Rules(Some(roll));
     }
-    let rolled = (dice.damage(matchup.dice, hit) + plus).max(if ELABORATE { 1 } else { i32::MIN });
+    let rolled = (dice.damage(matchup.dice, hit) + plus).max(if DETAIL >= RULES { 1 } else { i32::MIN });
     let rolled = select_unpredictable(hit, rolled, 0);
     let mut dealt = rolled;
-    if FUSSY {
+    if DETAIL >= GEAR {
         count_attack(plan, cells, marks, attacker, matchup, defender);
     }
-    if ELABORATE && matchup.tally != 0 {
+    if DETAIL >= RULES && matchup.tally != 0 {
         match matchup.dealt.get(rolled as u32 as usize) {
             Some(left) => {
                 dealt = *left;
@@ -116,16 +116,17 @@ pub(super) fn try_quietly<const ELABORATE: bool, const FUSSY: bool>(
     cells[defender + creature::HP] = hp - dealt;
     marks[attacker..attacker + HEAD][mark::DEALT] += i64::from(dealt as u32);
     marks[defender..defender + HEAD][mark::TAKEN] += i64::from(dealt as u32);
-    let followed = ELABORATE && matchup.followed >> way & 1 != 0 && has_sequel(matchup, cells, defender);
+    let followed =
+        DETAIL >= RULES && matchup.followed >> way & 1 != 0 && has_sequel(matchup, cells, defender);
     // One who fights on below 1 hit point falls only to fresh damage.
-    if dealt < (if ELABORATE { hp.max(1) } else { hp }) && !followed {
+    if dealt < (if DETAIL >= RULES { hp.max(1) } else { hp }) && !followed {
         return Rest::Nothing;
     }
     Rest::Sequel(QuietBlow {
         roll,
         rolled,
         dealt,
-        only_kills: !ELABORATE || (matchup.kills_quietly && !followed),
+        only_kills: DETAIL < RULES || (matchup.kills_quietly && !followed),
     })
 }
 
@@ -151,11 +152,11 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
 
     /// Does what `advance` would, turn after turn, for as long as those in the queue simply attack at random.
     #[inline(always)]
-    pub(super) fn take_plain_turns<const ELABORATE: bool, const FUSSY: bool>(&mut self) {
-        while let Some((attack, rest)) = self.attack_until_stirred::<ELABORATE, FUSSY>() {
+    pub(super) fn take_plain_turns<const DETAIL: u8>(&mut self) {
+        while let Some((attack, rest)) = self.attack_until_stirred::<DETAIL>() {
             self.finish_attack(attack, rest);
             self.wind_up();
-            if !self.is_between_plain_turns() {
+            if !self.is_between_plain_turns::<DETAIL>() {
                 return;
             }
         }
@@ -163,15 +164,13 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
 
     /// A condition that is gained on a tie must be withheld for its bearer's turn.
     #[inline(always)]
-    pub(super) fn is_between_plain_turns(&self) -> bool {
-        self.state.turn.swing == 0 && self.state.fresh.is_empty()
+    pub(super) fn is_between_plain_turns<const DETAIL: u8>(&self) -> bool {
+        self.state.turn.swing == 0 && (DETAIL < RULES || self.state.fresh.is_empty())
     }
 
     /// Stops at an attack that leaves something to do, or else at a turn that is not plain.
     #[inline(always)]
-    fn attack_until_stirred<const ELABORATE: bool, const FUSSY: bool>(
-        &mut self,
-    ) -> Option<((usize, &'p Swing, usize), Rest)> {
+    fn attack_until_stirred<const DETAIL: u8>(&mut self) -> Option<((usize, &'p Swing, usize), Rest)> {
         let (plan, State { cells, sides, queue, cursor, turn, .. }) = (self.plan, &mut self.state);
         let Ledger { marks, quiet, entries, causes, .. } = &mut self.ledger;
         let (marks, cells) = (&mut marks[..cells.len()], &mut cells[..]);
@@ -185,10 +184,11 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
                     side = me[creature::SIDE];
                     foes = &mut sides[side as usize & 1];
                 }
-                let at_a_distance = ELABORATE && me[creature::ENGAGED] & 1 == 0;
+                let at_a_distance = DETAIL >= ROUNDS && me[creature::ENGAGED] & 1 == 0;
                 let first = me[creature::PLAIN_SWING + usize::from(at_a_distance)];
-                let is_busy = me[creature::CONDITIONS] & plan.turn_conditions | me[creature::CASTING] != 0;
-                if first <= 0 || (ELABORATE && (is_busy || me[creature::STATUS] != status::STANDING)) {
+                let is_busy = DETAIL >= ROUNDS
+                    && me[creature::CONDITIONS] & plan.turn_conditions | me[creature::CASTING] != 0;
+                if first <= 0 || (DETAIL >= RULES && (is_busy || me[creature::STATUS] != status::STANDING)) {
                     cold_path();
                     let at_once = cells[plan.layout.world + world::SIMULTANEOUS] != 0;
                     if first < 0 || is_busy || (me[creature::STATUS] != status::STANDING && !at_once) {
@@ -201,19 +201,20 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
                 waiting.next();
                 (actor, number) = (next, first as u32 as usize);
             }
-            if FUSSY && plan.attack_limit.is_some() && cells[plan.layout.world + world::CROWDED] != 0 {
+            if DETAIL >= GEAR && plan.attack_limit.is_some() && cells[plan.layout.world + world::CROWDED] != 0
+            {
                 *turn = Turn { actor, swing: number, ..Turn::default() };
                 break None;
             }
             let swing = &plan.swings[number];
             number = swing.then;
-            let reach = if ELABORATE && swing.front_only { Reach::Front } else { Reach::All };
+            let reach = if DETAIL >= ROUNDS && swing.front_only { Reach::Front } else { Reach::All };
             let Some((place, defender)) = foes.within(reach).pick(cells, &mut self.dice) else { continue };
             let attack = (actor, swing, defender);
-            match try_quietly::<ELABORATE, FUSSY>(plan, cells, (marks, quiet), &mut self.dice, attack) {
+            match try_quietly::<DETAIL>(plan, cells, (marks, quiet), &mut self.dice, attack) {
                 Rest::Nothing => {}
                 Rest::Sequel(blow) if blow.only_kills => {
-                    let (fallen, ranks) = (head_mut(cells, defender), ELABORATE && plan.ranks);
+                    let (fallen, ranks) = (head_mut(cells, defender), DETAIL >= ROUNDS && plan.ranks);
                     fallen[creature::STATUS] = status::DEAD;
                     foes.leave(defender, fallen, ranks, (!ranks).then_some(place));
                     count_death(plan, entries, causes, fallen, cause::DAMAGE);
@@ -224,7 +225,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
                 }
             }
         };
-        if std::mem::replace(cursor, queue.len() - waiting.len()) != *cursor && ELABORATE {
+        if std::mem::replace(cursor, queue.len() - waiting.len()) != *cursor && DETAIL >= RULES {
             self.weakest.forget();
         }
         stir

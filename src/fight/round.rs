@@ -5,23 +5,24 @@ use super::tie::Moment;
 use super::{Dice, Fight, Note, Watcher};
 use crate::lang::Event;
 use crate::load::{Initiative, MONSTERS, Owner, PARTY};
-use crate::plan::layout::{Column, creature, outcome, side, status, world};
+use crate::plan::detail::{GEAR, ROUNDS, RULES};
+use crate::plan::layout::{Column, creature, head, outcome, side, status, world};
 use crate::plan::symbols::cause;
 
 impl<D: Dice, W: Watcher> Fight<'_, D, W> {
     /// Called when the queue has run out. False once the fight is over.
     #[inline(always)]
-    pub(super) fn next_phase<const ELABORATE: bool>(&mut self) -> bool {
+    pub(super) fn next_phase<const DETAIL: u8>(&mut self) -> bool {
         self.state.queue.clear();
         self.state.cursor = 0;
-        if ELABORATE {
+        if DETAIL >= RULES {
             self.state.turn = Turn::default();
-            if !self.state.held.is_empty() {
+            if DETAIL >= ROUNDS && !self.state.held.is_empty() {
                 self.land_held_blows();
             }
             self.state.fresh.clear();
         }
-        let plain = !ELABORATE || self.plan.plain_rounds;
+        let plain = DETAIL < ROUNDS || self.plan.plain_rounds;
         if !plain && !self.state.lingering.is_empty() {
             self.stop_lingering();
         }
@@ -31,7 +32,7 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
         }
         if let Next::Side(side) = self.state.next {
             self.line_up(&[side], Next::RoundEnd, plain);
-            return !ELABORATE || self.fault.is_none();
+            return DETAIL < RULES || self.fault.is_none();
         }
         if std::mem::take(self.world(world::SIMULTANEOUS)) != 0 && !plain && self.state.next == Next::Waiting
         {
@@ -42,8 +43,8 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
         } else if !plain && self.state.next == Next::Retreated {
             self.end_fight(if self.state.sides[PARTY].own > 0 { outcome::RETREAT } else { outcome::LOSS });
         } else if self.state.next == Next::RoundStart || self.end_round(plain) {
-            self.start_round::<ELABORATE>(plain);
-            return !ELABORATE || self.fault.is_none();
+            self.start_round::<DETAIL>(plain);
+            return DETAIL < RULES || self.fault.is_none();
         } else if plain {
             return false;
         }
@@ -51,13 +52,17 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
     }
 
     #[inline(always)]
-    fn start_round<const ELABORATE: bool>(&mut self, plain: bool) {
+    fn start_round<const DETAIL: u8>(&mut self, plain: bool) {
         self.state.next = Next::RoundStart;
         *self.world(world::ROUND) += 1;
         self.note(|| Note::Round);
-        if ELABORATE {
-            *self.world(world::CROWDED) = 0;
+        if DETAIL >= RULES {
             self.weakest.forget();
+        }
+        if DETAIL >= GEAR {
+            *self.world(world::CROWDED) = 0;
+        }
+        if DETAIL >= ROUNDS && (std::mem::take(&mut self.state.stored) || self.plan.attack_limit.is_some()) {
             self.plan.round_columns.iter().for_each(|column| self.clear(*column));
         }
         if !plain && self.prepare_round() {
@@ -81,7 +86,7 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
         if !plain && self.plan.counts_initiative {
             self.roll_separately(scores);
         } else if scores[PARTY] == scores[MONSTERS] {
-            let sides = self.toss(Moment::Tie(scores[PARTY], false), self.plan.elaborate);
+            let sides = self.toss(Moment::Tie(scores[PARTY], false), self.plan.detail >= RULES);
             self.line_up(&sides, Next::RoundEnd, plain);
         } else {
             let first = usize::from(scores[MONSTERS] > scores[PARTY]);
@@ -118,7 +123,8 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
             return true;
         }
         let declarers = &self.plan.declarers;
-        for side in self.toss(Moment::Declaring, declarers.iter().all(|side| !side.is_empty())) {
+        let both = declarers.iter().all(|side| !side.is_empty());
+        for side in if both { self.toss(Moment::Declaring, true) } else { [PARTY, MONSTERS] } {
             for who in declarers[side].iter().map(|who| *who as usize) {
                 if self.profile(who).declares && Some(self.side(who)) != surprised {
                     self.declare(who);
@@ -227,9 +233,12 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
             return;
         }
         if *self.world(world::TIMED) != 0 {
-            let expiries =
-                self.plan.symbols.conditions.iter().any(|condition| !condition.programs.all().is_empty());
-            self.everyone_in_turn(Moment::CountingDown, expiries).for_each(|who| self.count_down(who));
+            for who in self.everyone_in_turn(Moment::CountingDown, self.plan.has_expiries) {
+                let record = head(&self.state.cells, who);
+                if record[creature::CONDITIONS] != 0 || record[creature::LIFESPAN] >= 0 {
+                    self.count_down(who);
+                }
+            }
         }
         self.wind_up();
         if self.plan.combat.morale {
@@ -247,8 +256,8 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
             self.ledger.trial.hopeless |= self.met_a_foe_beyond_harm();
         }
         let left_behind = result == outcome::LOSS || result == outcome::RETREAT;
-        // In a plan that is not elaborate, all who have fallen are dead.
-        if self.plan.elaborate
+        // Without rules, all who have fallen are dead.
+        if self.plan.detail >= RULES
             && left_behind
             && !self.plan.combat.capture
             && !self.state.sides[MONSTERS].standing.is_empty()
@@ -267,7 +276,7 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
         let rounds = *self.world(world::ROUND);
         self.ledger.trial.rounds += i64::from(rounds);
         self.ledger.fates.count_length(rounds.max(0) as usize);
-        if self.plan.elaborate {
+        if self.plan.detail >= RULES {
             self.count_fates(result);
         }
     }

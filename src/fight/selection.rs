@@ -9,7 +9,7 @@ use crate::lang::{Roll, var};
 use crate::plan::Plan;
 use crate::plan::bytecode::{Among, Picker};
 use crate::plan::code::Whose;
-use crate::plan::layout::{creature, item};
+use crate::plan::layout::{creature, item, world};
 
 #[inline(always)]
 fn side_meant(cells: &[i32], whose: Whose, frame: &Frame<'_>) -> usize {
@@ -37,7 +37,8 @@ fn sift(
             let side = side_meant(cells, whose, frame);
             // `all_party` is the party as listed, whoever has been charmed or summoned.
             let column = if let Whose::Side(_) = whose { creature::HOME } else { creature::SIDE };
-            (&plan.ever_on[side], Some((column, side as i32 + 1)))
+            let mixed = column == creature::SIDE && cells[plan.layout.world + world::MIXED] != 0;
+            (&plan.rolls[if mixed { 2 } else { side }], Some((column, side as i32 + 1)))
         }
         Among::Targets => (targets, None),
         Among::Everyone | Among::Gear(_) => return None,

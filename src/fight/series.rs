@@ -1,6 +1,7 @@
 //! A series: outings of fights, with wounds, wear and spent spells carried from one to the next.
 
 use super::eval::about;
+use super::tactics::Asking;
 use super::{Dice, Fight, Note, Watcher};
 use crate::lang::{Event, Roll, var};
 use crate::load::{Encounters, Lasts, MONSTERS, Owner, PARTY};
@@ -162,11 +163,12 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
     }
 
     /// Adds what conditions and armour give to a creature's stats, or takes it off.
+    #[inline(always)]
     fn overlay(&mut self, who: usize, sign: i32) {
         self.modify_all(who, sign);
-        for slot in [slot::ARMOR, slot::SHIELD] {
-            *self.cell(who, creature::AAC) += sign * self.get(who + self.plan.layout.slot(slot), item::BONUS);
-        }
+        let worn =
+            [slot::ARMOR, slot::SHIELD].map(|slot| self.get(who + self.plan.layout.slot(slot), item::BONUS));
+        *self.cell(who, creature::AAC) += sign * (worn[0] + worn[1]);
     }
 
     /// Whether a monster that is out of the way yields its XP and treasure.
@@ -221,7 +223,9 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
             self.state.cells[layout.side(side)..][..side::COUNT].fill(0);
         }
         self.state.awaited.clear();
-        [world::ROUND, world::CLOSING, world::PARLEY].into_iter().for_each(|column| *self.world(column) = 0);
+        [world::ROUND, world::CLOSING, world::PARLEY, world::MIXED]
+            .into_iter()
+            .for_each(|column| *self.world(column) = 0);
         self.reset_counters(Lasts::Fight);
         for who in self.party() {
             use creature::*;
@@ -268,7 +272,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
                 for _ in 0..action.uses.map_or(1, |uses| self.get(who, uses)) {
                     if self.can_act(who)
                         && self.fault.is_none()
-                        && self.is_wanted(who, tactic, true)
+                        && self.is_wanted(who, tactic, Asking::Worthwhile)
                         && self.is_allowed(who, tactic, false)
                     {
                         self.take(who, tactic, action);

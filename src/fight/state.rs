@@ -29,6 +29,8 @@ pub(crate) struct State {
     /// Under `side-once`, who won the toss.
     pub first_side: usize,
     pub turn: Turn,
+    /// Some counter of a round may be other than 0.
+    pub stored: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -76,7 +78,7 @@ pub(crate) struct Side {
     pub front: Line,
     /// How many who stand are the side's own, and neither summoned nor won over.
     pub own: i32,
-    /// Nobody has come or gone since the ranks last closed.
+    /// Nobody has come, or gone from melee, since the ranks last closed.
     pub closed: bool,
 }
 
@@ -155,7 +157,7 @@ impl Side {
     #[inline(always)]
     pub(super) fn leave(&mut self, who: usize, record: &Head, ranks: bool, place: Option<usize>) {
         self.own -= i32::from(record[creature::HOME] == record[creature::SIDE]);
-        self.closed = false;
+        self.closed &= ranks && record[creature::ENGAGED] == 0;
         match place {
             Some(place) => self.standing.remove_at(place),
             None => self.standing.remove(who as i32),

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use super::line::Line;
 use super::state::Reach;
 use super::{Dice, Fight, Watcher};
 use crate::lang::var;
@@ -54,7 +55,10 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         let tactic = turn.tactic.checked_sub(1).filter(|_| turn.actor == attacker);
         let filter = tactic.and_then(|tactic| self.profile(attacker).tactics[tactic].filter.as_ref());
         let crowded = self.get(self.plan.layout.world, world::CROWDED) != 0;
-        if swing.targeting == Targeting::Random && filter.is_none() && !crowded && !swing.choosy {
+        let is_any = |fight: &Self| {
+            !swing.choosy || fight.can_harm_all(attacker, swing, fight.state.sides[foes].within(reach))
+        };
+        if swing.targeting == Targeting::Random && filter.is_none() && !crowded && is_any(self) {
             return self.state.sides[foes]
                 .within(reach)
                 .pick(&self.state.cells, &mut self.dice)
@@ -73,6 +77,14 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         let foes = self.state.sides[foes].within(reach).members();
         self.picked.extend(foes.filter(open).map(|foe| (cells[foe + creature::HP], foe)));
         self.choose_target(attacker, swing, filter, start)
+    }
+
+    /// Whether that is sure at a glance. A line with gaps is not glanced at, since it finds a foe with other dice.
+    #[inline(never)]
+    fn can_harm_all(&self, attacker: usize, swing: &Swing, foes: &Line) -> bool {
+        let is_open =
+            |foe| self.matchup(attacker, swing, foe).rules.as_ref().is_none_or(|it| it.futile.is_none());
+        foes.count() == foes.len() && foes.members().all(is_open)
     }
 
     /// The target, where it can be found without a look at every foe.

@@ -179,6 +179,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         }
         *self.cell(who, creature::SIDE) = 2 - self.side(who) as i32;
         *self.cell(who, creature::TARGET) = 0;
+        *self.world(world::MIXED) = 1;
         if stands {
             self.join_line(who);
         }

@@ -50,12 +50,16 @@ impl<'a> Fuser<'a> {
             if let Some((eligible, chosen)) = &mut tactic.targets {
                 self.selection(eligible);
                 self.selection(chosen);
+                tactic.needs_list = !eligible.is_plain()
+                    || tactic.filter.is_some()
+                    || (tactic.when.is_some() && !tactic.weighs_first);
             }
         }
     }
 
     pub fn programs(&mut self, programs: &mut Programs) {
         programs.all_mut().iter_mut().for_each(|handler| self.handler(handler));
+        programs.drop_idle();
     }
 
     fn handler(&mut self, handler: &mut Handler) {
@@ -82,7 +86,10 @@ impl<'a> Fuser<'a> {
                 self.aliases[*slot] = is_alias.then(|| value.clone());
                 return !is_alias;
             }
-            Step::Set(_, value) => self.expr(value),
+            Step::Set(slot, value) => {
+                self.expr(value);
+                return *value != Expr::Var(*slot);
+            }
             Step::Store { at: first, value: second, .. } | Step::Effect(_, first, second) => {
                 self.expr(first);
                 self.expr(second);
@@ -195,6 +202,10 @@ impl<'a> Fuser<'a> {
             {
                 Expr::Const(0)
             }
+            Expr::Switch(ref index, ref rows) => match rows[..] {
+                [(i32::MIN, i32::MAX, ref only), ..] if index.is_pure() => only.clone(),
+                _ => expr,
+            },
             Expr::Var(slot) => self.aliases[slot].clone().unwrap_or(expr),
             Expr::Gear(ref bearer, slot) => match **bearer {
                 Expr::Var(bearer) => Expr::Offset(bearer, self.knowledge.layout.slot(slot)),
@@ -218,6 +229,7 @@ impl<'a> Fuser<'a> {
                 (Expr::Const(left), _, Expr::Const(right)) if let Some(value) = op.apply(left, right) => {
                     Expr::Const(value)
                 }
+                (left, Op::Add | Op::Subtract, Expr::Const(0)) => left,
                 (left, _, Expr::Const(number)) => compared(left, op, number),
                 (left, Op::Less | Op::AtMost, Expr::Cell(slot, offset))
                     if let Some((left, times)) = multiple(&left) =>

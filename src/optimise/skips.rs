@@ -5,7 +5,7 @@ use crate::lang::{Event, Time};
 use crate::load::{MONSTERS, Owner, PARTY, Targeting};
 use crate::plan::code::Handler;
 use crate::plan::layout::{Column, creature};
-use crate::plan::{Entry, Plan, Profile, Tactic};
+use crate::plan::{Entry, Matchup, Plan, Profile, Tactic, detail};
 
 /// The events of a fight that are fired however plain its rounds and turns are. Any other may need either in full.
 const NEVER_SKIPPED: [Event; 8] = {
@@ -20,21 +20,14 @@ pub(super) fn find(plan: &mut Plan) {
     let left = Leftover::of(plan);
     plan.round_columns =
         plan.round_columns.iter().copied().filter(|it| needs_clearing(plan, &left, *it)).collect();
-    if !plan.symbols.switches_sides {
-        plan.ever_on = [PARTY, MONSTERS].map(|side| plan.records(|entry| entry.side == side));
-    }
     if plan.series.is_some() {
         plan.always_met = 0..0;
     }
-    let stored = &plan.symbols.stored;
-    plan.resets.stats.retain(|it| *it < creature::COUNT || stored.contains(&Column::creature(*it)));
+    narrow_resets(plan);
     plan.ranks_shift =
         plan.combat.missile_rounds > 0 || plan.varying.contains(&Column::creature(creature::BACK_RANK));
     plan.plain_rounds = has_plain_rounds(plan, &left);
-    plan.elaborate = is_elaborate(plan);
-    plan.fussy = plan.series.is_some()
-        || plan.attack_limit.is_some()
-        || plan.matchups.iter().any(|matchup| matchup.fragile || matchup.bonuses_vary);
+    plan.detail = detail_needed(plan);
     let sources: Vec<_> = plan.profiles.iter().flat_map(turn_handlers).filter_map(|it| it.source).collect();
     plan.turn_conditions =
         plan.symbols.condition_bits(|it| it.helpless || sources.contains(&(it.column + 1)));
@@ -49,6 +42,19 @@ pub(super) fn find(plan: &mut Plan) {
             }
         }
     }
+}
+
+/// Drops the stats and counters that no program changes.
+fn narrow_resets(plan: &mut Plan) {
+    let Plan { resets, layout, symbols, varying, round_columns, .. } = plan;
+    resets.stats.retain(|it| *it < creature::COUNT || symbols.stored.contains(&Column::creature(*it)));
+    let changes = |offset: &usize| {
+        let of_item =
+            offset.checked_sub(layout.creature_columns).map(|it| Column::item(it % layout.item_columns));
+        let column = of_item.unwrap_or(Column::creature(*offset));
+        varying.contains(&column) || round_columns.contains(&column)
+    };
+    resets.counters.iter_mut().for_each(|offsets| offsets.retain(changes));
 }
 
 fn needs_clearing(plan: &Plan, left: &Leftover, column: Column) -> bool {
@@ -74,8 +80,8 @@ fn turn_handlers(profile: &Profile) -> impl Iterator<Item = &Handler> {
 
 /// Whenever it has declared no spell, and has none of the conditions that matter to a turn.
 fn has_plain_turns(profile: &Profile) -> bool {
-    let waits_on_a_spell = |tactic: &Tactic| match tactic.action.map(|action| &profile.actions[action]) {
-        Some(action) => action.spell_level > 0 && !action.free,
+    let waits_on_a_spell = |tactic: &Tactic| match tactic.action {
+        Some(_) => tactic.is_spell && !tactic.is_free,
         None => tactic.filter.is_none() && tactic.when.is_none(),
     };
     profile.tactics.iter().all(waits_on_a_spell) && turn_handlers(profile).all(|it| it.source.is_some())
@@ -95,27 +101,29 @@ fn can_crowd(plan: &Plan, limit: i32) -> bool {
         || of_side(PARTY).max(of_side(MONSTERS)) > limit as usize
 }
 
-fn is_elaborate(plan: &Plan) -> bool {
+fn detail_needed(plan: &Plan) -> u8 {
     let has_elaborate_swings = plan.swings[1..].iter().any(|swing| {
         let usual = &swing.usual;
         swing.varies
             || swing.choosy
             || swing.targeting == Targeting::Weakest
-            || usual.fragile
             || usual.minds != 0
-            || usual.bonuses_vary
             || usual.dice.count + usual.plus < 1
             || !usual.kills_quietly
             || usual.busy | usual.followed != 0
             || usual.tally != 0
     });
     let only_attacks = |profile: &Profile| profile.routines[0] != 0 && profile.tactics.is_empty();
-    has_elaborate_swings
-        || !plan.plain_rounds
-        || !plan.round_columns.is_empty()
-        || !plan.profiles[1..].iter().all(only_attacks)
-        || plan.heard != 0
-        || plan.series.is_some()
+    let can_change = |matchup: &Matchup| matchup.fragile || matchup.bonuses_vary;
+    if plan.series.is_some() || plan.attack_limit.is_some() || plan.matchups.iter().any(can_change) {
+        detail::GEAR
+    } else if !plan.plain_rounds || !plan.round_columns.is_empty() || plan.combat.highest_blow {
+        detail::ROUNDS
+    } else if has_elaborate_swings || plan.heard != 0 || !plan.profiles[1..].iter().all(only_attacks) {
+        detail::RULES
+    } else {
+        detail::BLOWS
+    }
 }
 
 fn has_plain_rounds(plan: &Plan, left: &Leftover) -> bool {
@@ -131,8 +139,6 @@ fn has_plain_rounds(plan: &Plan, left: &Leftover) -> bool {
         && !symbols.sets_lifespan
         && !symbols.ends_fights
         && plan.entries.iter().all(|entry| entry.arrival.is_none())
-        && !plan
-            .profiles
-            .iter()
-            .any(|profile| profile.declares || profile.summoned || !profile.precast.is_empty())
+        && !plan.precasts
+        && !plan.profiles.iter().any(|profile| profile.declares || profile.summoned)
 }

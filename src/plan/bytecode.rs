@@ -50,6 +50,7 @@ pub(crate) enum Instruction {
     /// Passes over as many as the first row says that has the number, from its lowest to its highest.
     Switch(Operand, Box<[(i32, i32, usize)]>),
     Load(Operand),
+    Within(Operand, Band),
     Set(u8, Operand),
     Binary(Op, Operand, Operand),
     /// The cell so far past the record that the operand gives.

@@ -32,7 +32,8 @@ columns!(item: KIND INTACT BONUS DAMAGE_BONUS);
 columns!(side: SURPRISED MUSTERED TESTED ESCAPED);
 // CROWDED is set once anyone has been attacked as often as the round allows, and TIMED once anyone has had
 // rounds to count down. SUFFERS is set, for a party that would run, in a round in which a lasting effect hurts a monster.
-columns!(world: ROUND SIMULTANEOUS CROWDED TIMED CLOSING OUTCOME FIGHT OUTING DAY RESTING REMADE PURSE PARLEY SUFFERS);
+// MIXED is set once anyone has switched sides.
+columns!(world: ROUND SIMULTANEOUS CROWDED TIMED CLOSING OUTCOME FIGHT OUTING DAY RESTING REMADE PURSE PARLEY SUFFERS MIXED);
 
 /// The columns that every creature's record begins with.
 pub(crate) const HEAD: usize = creature::COUNT;

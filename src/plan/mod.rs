@@ -2,6 +2,7 @@
 
 pub(crate) mod bytecode;
 pub(crate) mod code;
+pub(crate) mod detail;
 pub(crate) mod layout;
 mod likeness;
 mod programs;
@@ -68,10 +69,8 @@ pub(crate) struct Plan {
     pub attack_limit: Option<i32>,
     /// Nothing happens before the fight, or at a round's start or end, but initiative and the test for a winner.
     pub plain_rounds: bool,
-    /// There is more to a fight than initiative and blows that depend on two stat lines and only do damage.
-    pub elaborate: bool,
-    /// Attacks are counted, or their weapons or bonuses can change.
-    pub fussy: bool,
+    /// One of `detail`.
+    pub detail: u8,
     /// The bits of the conditions whose bearers have no plain turn.
     pub turn_conditions: i32,
     /// Creatures act by their own initiatives, and not a side at a time.
@@ -91,8 +90,12 @@ pub(crate) struct Plan {
     pub unbeaten: Option<usize>,
     /// For each side, the records of those who can have spells to declare.
     pub declarers: [Vec<i32>; 2],
-    /// The records of those who can come to be on each side.
-    pub ever_on: [Vec<i32>; 2],
+    /// The records of each side's own members and of those that it can summon; and then of everyone.
+    pub rolls: [Vec<i32>; 3],
+    /// Someone casts a spell before the fight.
+    pub precasts: bool,
+    /// Some condition has `on_expire`.
+    pub has_expiries: bool,
     /// Who is in melee can change although nobody comes or goes.
     pub ranks_shift: bool,
     pub retreat: Option<Question>,
@@ -228,6 +231,13 @@ pub(crate) struct Tactic {
     pub when: Option<Question>,
     /// `when` needs no list of targets, and is asked before one is made.
     pub weighs_first: bool,
+    /// Whether it can be followed is known only from a list of its targets.
+    pub needs_list: bool,
+    /// Two columns that must be above 0: its action's `uses` and `slots`, or for either that it lacks, the profile.
+    pub stock: [usize; 2],
+    /// As its action has them.
+    pub is_free: bool,
+    pub is_spell: bool,
 }
 
 /// One attack of a routine.
@@ -375,7 +385,7 @@ impl Plan {
 
     /// Has the lives of items counted.
     pub fn follow_gear(&mut self) {
-        (self.follows_gear, self.elaborate, self.fussy) = (true, true, true);
+        (self.follows_gear, self.detail) = (true, detail::GEAR);
     }
 
     /// The entries that the scenario lists for a side.

@@ -138,6 +138,9 @@ impl<'a> Folder<'a> {
         let step = match &statement.step {
             Step::Let(slot, value) | Step::Set(slot, value) => {
                 let value = self.expr(value);
+                if value == Expr::Var(*slot) {
+                    return;
+                }
                 let known = self.what_is(&value);
                 let declares = matches!(statement.step, Step::Let(..));
                 let needless =
