@@ -4,7 +4,7 @@ use super::eval::about;
 use super::{Dice, Fight, Note, Watcher};
 use crate::lang::Event;
 use crate::load::Lasts;
-use crate::plan::layout::{creature, status, world};
+use crate::plan::layout::{creature, head_mut, status, world};
 use crate::plan::symbols::{Condition, cause};
 
 const ENDLESS: i32 = -1;
@@ -79,17 +79,17 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
 
     fn bear(&mut self, who: usize, index: usize, sign: i32) {
         let condition = &self.plan.symbols.conditions[index];
-        let sharers =
-            self.plan.symbols.conditions.get(Condition::LAST_BIT..).filter(|_| index >= Condition::LAST_BIT);
-        if sign > 0 {
+        let record = head_mut(&mut self.state.cells, who);
+        record[creature::CONDITIONS] &= !Condition::bit(index);
+        record[creature::HELPLESS] += sign * i32::from(condition.helpless);
+        let mut sharers = self.plan.symbols.conditions.iter().skip(Condition::LAST_BIT);
+        if sign > 0 || (index >= Condition::LAST_BIT && sharers.any(|it| self.get(who, it.column) != 0)) {
             *self.cell(who, creature::CONDITIONS) |= Condition::bit(index);
-        } else if sharers.into_iter().flatten().all(|other| self.get(who, other.column) == 0) {
-            *self.cell(who, creature::CONDITIONS) &= !Condition::bit(index);
         }
-        *self.cell(who, creature::HELPLESS) += sign * i32::from(condition.helpless);
         self.modify(who, index, sign);
     }
 
+    #[inline(always)]
     fn modify(&mut self, who: usize, index: usize, sign: i32) {
         for (column, amount) in &self.plan.symbols.conditions[index].modifiers {
             let total = i64::from(self.get(who, *column)) + i64::from(sign * amount);

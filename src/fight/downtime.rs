@@ -63,9 +63,9 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
     /// Spells and the uses of actions come back, unless a rule says otherwise.
     fn regain_spells(&mut self, who: usize) {
         if self.run(self.profile(who).programs.on(Event::Prepare), &mut about(who, 0, 0)) {
-            let stride = self.plan.layout.stride;
-            let (now, made) = (&mut self.state.cells[who..][..stride], &self.made[who..][..stride]);
-            self.plan.resets.stock.iter().for_each(|column| now[*column] = made[*column]);
+            for run in self.plan.resets.stock.iter().map(|run| who + run.start..who + run.end) {
+                self.state.cells[run.clone()].copy_from_slice(&self.made[run]);
+            }
         }
     }
 

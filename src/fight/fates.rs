@@ -1,7 +1,6 @@
 //! How fights ended: how long each took, and what beat the monsters.
 
 use super::{Dice, Fight, Watcher};
-use crate::load::MONSTERS;
 use crate::plan::Plan;
 use crate::plan::layout::{creature, head, outcome, status};
 use crate::plan::symbols::cause;
@@ -53,7 +52,7 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
     /// Books what became of each monster, as a fight ends.
     #[inline(never)]
     pub(super) fn count_fates(&mut self, result: i32) {
-        let (monsters, cells) = (self.records(self.listed(MONSTERS), []), &self.state.cells);
+        let (monsters, cells) = (self.monsters(), &self.state.cells);
         let (fates, trial, mut met) = (&mut self.ledger.fates, &mut self.ledger.trial, 0);
         fates.causes.clear();
         for record in monsters.map(|who| head(cells, who)) {

@@ -48,6 +48,12 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
         self.records(self.listed(PARTY), [])
     }
 
+    /// The listed monsters that can be in this fight.
+    #[inline(always)]
+    pub(super) fn monsters(&self) -> Records<0> {
+        self.records(self.listed(MONSTERS), [])
+    }
+
     /// All who can be in this fight, whether or not they have arrived.
     #[inline(always)]
     pub(super) fn everyone(&self) -> Records<2> {

@@ -4,7 +4,7 @@ use super::eval::about;
 use super::{Dice, Fight, Note, Watcher};
 use crate::lang::{Event, Roll};
 use crate::load::{MONSTERS, PARTY, Retreat};
-use crate::plan::layout::{creature, side, status};
+use crate::plan::layout::{creature, head, side, status};
 use crate::plan::symbols::{cause, stream};
 
 impl<D: Dice, W: Watcher> Fight<'_, D, W> {
@@ -17,16 +17,12 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
         while self.get(record, side::TESTED) < due && self.state.sides.iter().all(|side| side.own > 0) {
             *self.cell(record, side::TESTED) += 1;
             let mut roll = None;
-            for who in self.everyone() {
-                let profile = self.profile(who);
-                let morale = self.get(who, creature::MORALE);
-                if self.can_act(who)
-                    && !self.is_parley()
-                    && self.side(who) == MONSTERS
-                    && profile.side == MONSTERS
-                    && !profile.summoned
-                    && morale < 12
-                {
+            for who in self.monsters() {
+                let record = head(&self.state.cells, who);
+                let morale = record[creature::MORALE];
+                let is_loyal =
+                    [creature::SIDE, creature::HOME].map(|it| record[it]) == [MONSTERS as i32 + 1; 2];
+                if self.can_act(who) && is_loyal && morale < 12 && !self.is_parley() {
                     let roll = *roll.get_or_insert_with(|| {
                         let roll = self.dice.roll(stream::MORALE, Roll::plain(2, 6));
                         self.note(|| Note::Morale { roll });

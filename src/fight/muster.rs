@@ -193,8 +193,7 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
                 self.flee_at_sight(who);
             }
         } else if combat.morale {
-            self.records(self.listed(MONSTERS), [self.plan.homes[MONSTERS][1].clone()])
-                .for_each(|who| self.flee_at_sight(who));
+            self.everyone().for_each(|who| self.flee_at_sight(who));
         }
         if combat.surprise {
             let surprised = [PARTY, MONSTERS].map(|side| self.is_surprised(side));

@@ -175,54 +175,58 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         let Ledger { marks, quiet, entries, causes, .. } = &mut self.ledger;
         let (marks, cells) = (&mut marks[..cells.len()], &mut cells[..]);
         let (mut waiting, mut side) = (queue[*cursor..].iter(), self.leading_side as i32 + 1);
-        let (mut foes, mut actor, mut number) = (&mut sides[side as usize & 1], 0, 0);
-        let stir = loop {
-            if number == 0 {
-                let Some((next, me)) = first_of(waiting.as_slice(), cells) else { break None };
-                if me[creature::SIDE] != side {
-                    cold_path();
-                    side = me[creature::SIDE];
-                    foes = &mut sides[side as usize & 1];
-                }
-                let at_a_distance = DETAIL >= ROUNDS && me[creature::ENGAGED] & 1 == 0;
-                let first = me[creature::PLAIN_SWING + usize::from(at_a_distance)];
-                let is_busy = DETAIL >= ROUNDS
-                    && me[creature::CONDITIONS] & plan.turn_conditions | me[creature::CASTING] != 0;
-                if first <= 0 || (DETAIL >= RULES && (is_busy || me[creature::STATUS] != status::STANDING)) {
-                    cold_path();
-                    let at_once = cells[plan.layout.world + world::SIMULTANEOUS] != 0;
-                    if first < 0 || is_busy || (me[creature::STATUS] != status::STANDING && !at_once) {
-                        break None;
-                    } else if first == 0 {
-                        waiting.next();
-                        continue;
-                    }
-                }
-                waiting.next();
-                (actor, number) = (next, first as u32 as usize);
+        let mut foes = &mut sides[side as usize & 1];
+        let stir = 'turns: loop {
+            let Some((actor, me)) = first_of(waiting.as_slice(), cells) else { break None };
+            if me[creature::SIDE] != side {
+                cold_path();
+                side = me[creature::SIDE];
+                foes = &mut sides[side as usize & 1];
             }
-            if DETAIL >= GEAR && plan.attack_limit.is_some() && cells[plan.layout.world + world::CROWDED] != 0
+            let at_a_distance = DETAIL >= ROUNDS && me[creature::ENGAGED] & 1 == 0;
+            let mut number = me[creature::PLAIN_SWING + usize::from(at_a_distance)] as u32 as usize;
+            let Some(mut swing) = plan.swings.get(number) else { break None };
+            if DETAIL >= ROUNDS
+                && me[creature::CONDITIONS] & plan.turn_conditions | me[creature::CASTING] != 0
             {
-                *turn = Turn { actor, swing: number, ..Turn::default() };
                 break None;
             }
-            let swing = &plan.swings[number];
-            number = swing.then;
-            let reach = if DETAIL >= ROUNDS && swing.front_only { Reach::Front } else { Reach::All };
-            let Some((place, defender)) = foes.within(reach).pick(cells, &mut self.dice) else { continue };
-            let attack = (actor, swing, defender);
-            match try_quietly::<DETAIL>(plan, cells, (marks, quiet), &mut self.dice, attack) {
-                Rest::Nothing => {}
-                Rest::Sequel(blow) if blow.only_kills => {
-                    let (fallen, ranks) = (head_mut(cells, defender), DETAIL >= ROUNDS && plan.ranks);
-                    fallen[creature::STATUS] = status::DEAD;
-                    foes.leave(defender, fallen, ranks, (!ranks).then_some(place));
-                    count_death(plan, entries, causes, fallen, cause::DAMAGE);
+            if DETAIL >= RULES && me[creature::STATUS] != status::STANDING {
+                cold_path();
+                if cells[plan.layout.world + world::SIMULTANEOUS] == 0 {
+                    break None;
                 }
-                rest => {
+            }
+            waiting.next();
+            while DETAIL < RULES || number != 0 {
+                if DETAIL >= GEAR
+                    && plan.attack_limit.is_some()
+                    && cells[plan.layout.world + world::CROWDED] != 0
+                {
                     *turn = Turn { actor, swing: number, ..Turn::default() };
-                    break Some((attack, rest));
+                    break 'turns None;
                 }
+                let reach = if DETAIL >= ROUNDS && swing.front_only { Reach::Front } else { Reach::All };
+                if let Some((place, defender)) = foes.within(reach).pick(cells, &mut self.dice) {
+                    let attack = (actor, swing, defender);
+                    match try_quietly::<DETAIL>(plan, cells, (marks, quiet), &mut self.dice, attack) {
+                        Rest::Nothing => {}
+                        Rest::Sequel(blow) if blow.only_kills => {
+                            let (fallen, ranks) = (head_mut(cells, defender), DETAIL >= ROUNDS && plan.ranks);
+                            fallen[creature::STATUS] = status::DEAD;
+                            foes.leave(defender, fallen, ranks, (!ranks).then_some(place));
+                            count_death(plan, entries, causes, fallen, cause::DAMAGE);
+                        }
+                        rest => {
+                            *turn = Turn { actor, swing: swing.then, ..Turn::default() };
+                            break 'turns Some((attack, rest));
+                        }
+                    }
+                }
+                if swing.then == 0 {
+                    break;
+                }
+                (number, swing) = (swing.then, &plan.swings[swing.then]);
             }
         };
         if std::mem::replace(cursor, queue.len() - waiting.len()) != *cursor && DETAIL >= RULES {

@@ -6,11 +6,20 @@ use super::{Dice, Fight, Note, Watcher};
 use crate::lang::{Event, Roll, var};
 use crate::load::{Encounters, Lasts, MONSTERS, Owner, PARTY};
 use crate::plan::SeriesPlan;
-use crate::plan::layout::{Column, creature, item, outcome, side, slot, status, world};
+use crate::plan::layout::{Column, creature, head, head_mut, item, outcome, side, slot, status, world};
 use crate::plan::symbols::stream;
 
 /// Each outing has this many sets of dice streams: one to plan it, one for each fight, one for downtime.
 pub(super) const PARTS: u64 = 1 << 32;
+/// The columns of every record that go back to what they were as a fight began.
+#[rustfmt::skip]
+const PASSING: [usize; 16] = {
+    use creature::*;
+    [
+        AAC, ATTACK_BONUS, DAMAGE_BONUS, SIDE, ENGAGED, ATTACKED, TARGET, DECLARED, CASTING, LIFESPAN, SAVE,
+        MORALE, BACK_RANK, HD, LEVEL, MOVE,
+    ]
+};
 
 impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
     pub(super) fn series(&mut self, series: &'p SeriesPlan) {
@@ -181,7 +190,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
     /// The living share the XP for the monsters, for their treasure and for a `hoard`. The gold goes into the purse.
     pub(super) fn award(&mut self, hoard: i32) {
         let (mut xp, mut gold) = (0, i64::from(hoard));
-        for who in self.records(self.listed(MONSTERS), []) {
+        for who in self.monsters() {
             if self.is_beaten(who) {
                 xp += i64::from(self.get(who, creature::XP));
                 gold += i64::from(
@@ -233,6 +242,8 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
             self.overlay(who, -1);
             let (now, before) =
                 (&mut self.state.cells[who..][..layout.stride], &self.before[who..][..layout.stride]);
+            let (own, as_before) = (head_mut(now, 0), head(before, 0));
+            PASSING.into_iter().for_each(|column| own[column] = as_before[column]);
             plan.resets.stats.iter().for_each(|column| now[*column] = before[*column]);
             self.overlay(who, 1);
             if ![status::ABSENT, status::DEAD].contains(&self.get(who, STATUS)) {

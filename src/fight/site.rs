@@ -200,7 +200,7 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         let is_first = !std::mem::replace(&mut self.ledger.rooms[index].cleared, true);
         let hoard = planned.treasure.as_ref().filter(|_| is_first).map_or(0, |gold| self.ask(gold, 0));
         self.lay_out_the_beaten(garrison);
-        if hoard > 0 || self.everyone().any(|who| self.is_beaten(who)) {
+        if hoard > 0 || self.monsters().any(|who| self.is_beaten(who)) {
             self.award(hoard);
         }
         self.close_encounter();

@@ -22,7 +22,19 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
     #[inline(always)]
     pub(super) fn wind_up(&mut self) {
         if self.stirred {
+            self.settle_down();
+        }
+    }
+
+    #[inline(never)]
+    fn settle_down(&mut self) {
+        if !self.strikes.is_empty() {
             self.make_strikes();
+        }
+        self.stirred = false;
+        let actor = self.state.turn.actor;
+        if self.fault.is_some() || self.is_parley() || !(self.can_act(actor) || self.at_once()) {
+            (self.state.turn.swing, self.state.turn.repeats) = (0, 0);
         }
     }
 
@@ -51,11 +63,6 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
                 self.attack(attacker, spread.unwrap_or(&self.plan.swings[swing]), target);
                 self.has_spread = false;
             }
-        }
-        self.stirred = false;
-        let actor = self.state.turn.actor;
-        if self.fault.is_some() || self.is_parley() || !(self.can_act(actor) || self.at_once()) {
-            (self.state.turn.swing, self.state.turn.repeats) = (0, 0);
         }
     }
 }

@@ -47,7 +47,7 @@ pub(super) fn find(plan: &mut Plan) {
 /// Drops the stats and counters that no program changes.
 fn narrow_resets(plan: &mut Plan) {
     let Plan { resets, layout, symbols, varying, round_columns, .. } = plan;
-    resets.stats.retain(|it| *it < creature::COUNT || symbols.stored.contains(&Column::creature(*it)));
+    resets.stats.retain(|it| symbols.stored.contains(&Column::creature(*it)));
     let changes = |offset: &usize| {
         let of_item =
             offset.checked_sub(layout.creature_columns).map(|it| Column::item(it % layout.item_columns));
