@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fitter::Fitter;
 use super::futility::futile_attack;
@@ -50,6 +50,8 @@ pub(super) struct AttackTables<'a> {
     /// Most matchups have the same rules as some other, and share them.
     distinct: FxHashSet<Arc<AttackRules>>,
     rule_bytes: usize,
+    /// Those of the profile in hand, by what they are made with and against whom. A weapon can be in several rows.
+    made: FxHashMap<(*const Attack, usize, usize), (Matchup, Worth)>,
 }
 
 impl Matchup {
@@ -107,6 +109,7 @@ impl<'a> AttackTables<'a> {
             unarmed,
             distinct: FxHashSet::default(),
             rule_bytes: 0,
+            made: FxHashMap::default(),
         }
     }
 
@@ -123,6 +126,7 @@ impl<'a> AttackTables<'a> {
 
     /// A profile's first swing in melee and at a distance.
     pub fn routines(&mut self, profile: usize, arms: &Arms<'a>) -> [usize; 2] {
+        self.made.clear();
         let (missiles, melee): (Vec<_>, Vec<_>) =
             arms.weapons.iter().cloned().partition(|arm| arm.attack.is("missile"));
         let mut rows = self.weapon_rows(profile, if melee.is_empty() { &missiles } else { &melee }, true);
@@ -218,16 +222,18 @@ impl<'a> AttackTables<'a> {
         let targeting = self.roster.stat_lines[profile - 1].who.targeting.unwrap_or(self.combat.targeting);
         for (index, (row, missile)) in rows.iter().copied().enumerate() {
             let then = if index + 1 < rows.len() { first + index + 1 } else { 0 };
-            let foes = (1..=self.roster.stat_lines.len()).filter(|foe| self.can_meet(profile, *foe));
-            let mut numbers =
-                foes.map(|foe| Matchup { rules: None, fallback: 0, ..self.matchups[row + foe].clone() });
-            let usual = numbers.next().unwrap_or_else(Matchup::none);
-            let varies = numbers.any(|other| other != usual);
             // A rule may have it strike a friend, but it picks only among foes.
             let (lines, switches) =
                 (&self.roster.stat_lines, self.fitter.folder.knowledge.symbols.switches_sides);
             let foes =
                 (1..=lines.len()).filter(|foe| switches || lines[foe - 1].side != lines[profile - 1].side);
+            let mut numbers = foes.clone().map(|foe| Matchup {
+                rules: None,
+                fallback: 0,
+                ..self.matchups[row + foe].clone()
+            });
+            let usual = numbers.next().unwrap_or_else(Matchup::none);
+            let varies = numbers.any(|other| other != usual);
             let futile = foes.flat_map(|foe| {
                 let next = |it: &&Matchup| (it.fallback != 0).then(|| &self.matchups[it.fallback]);
                 std::iter::successors(Some(&self.matchups[row + foe]), next)
@@ -254,6 +260,15 @@ impl<'a> AttackTables<'a> {
     }
 
     fn matchup(&mut self, profile: usize, arm: &Arm<'a>, foe: usize) -> (Matchup, Worth) {
+        let key = (std::ptr::from_ref(arm.attack), slot_of(arm.using), foe);
+        self.made.get(&key).cloned().unwrap_or_else(|| {
+            let made = self.make_matchup(profile, arm, foe);
+            self.made.insert(key, made.clone());
+            made
+        })
+    }
+
+    fn make_matchup(&mut self, profile: usize, arm: &Arm<'a>, foe: usize) -> (Matchup, Worth) {
         let (attack, slot) = (arm.attack, slot_of(arm.using));
         let damage = self.fitter.clone().expr(&arm.damage);
         let occasion = Occasion {
@@ -305,7 +320,9 @@ impl<'a> AttackTables<'a> {
             let heeds = |profile: usize, event| !self.profiles[profile].programs.on(event).is_empty();
             matchup.kills_quietly =
                 !(heeds(foe, Event::ZeroHp) || heeds(foe, Event::Death) || heeds(profile, Event::Kill));
-            self.quiet.speed_up(&mut matchup, &mut rules, &fitter.folder, &attack.damage);
+            // Blows between friends are too rare to be worth the planning.
+            let is_usual = self.roster.stat_lines[foe - 1].side != self.roster.stat_lines[profile - 1].side;
+            self.quiet.speed_up(&mut matchup, &mut rules, &fitter.folder, &attack.damage, is_usual);
         } else {
             rules.programs = programs(false);
         }

@@ -30,13 +30,13 @@ use crate::check::{Checker, Context, Occasion};
 use crate::input::{KeyValue, Result};
 use crate::lang::{About, Event, ast};
 use crate::load::{
-    ABILITIES, Bearer, Combat, Encounters, Formula, Initiative, Lasts, MONSTERS, Mechanic, Owner, PARTY,
-    Retreat, Series, TERMS,
+    ABILITIES, Bearer, Combat, Encounters, Formula, Initiative, MONSTERS, Mechanic, PARTY, Retreat, Series,
+    TERMS,
 };
 use crate::optimise::{Creation, Templates, optimise};
 use crate::plan::code::{Expr, Question};
 use crate::plan::layout::{Column, creature};
-use crate::plan::symbols::{Holds, Symbols, Threat, stream};
+use crate::plan::symbols::{Symbols, Threat, stream};
 use crate::plan::{Exposure, Plan, Profile, Programs, Resets, SeriesPlan, detail};
 
 /// Gives the plan, for each of the user's measures whether it is a rate, and what its rules keep anyone from using.
@@ -157,7 +157,7 @@ fn assemble(
         start: Vec::new(),
         follows_gear: false,
         heard: !0,
-        round_columns: round_columns(&symbols),
+        resets: Resets::new(&symbols, layout, &cell.game),
         precasts: profiles.iter().any(|profile| !profile.precast.is_empty()),
         has_expiries: symbols.conditions.iter().any(|condition| !condition.programs.all().is_empty()),
         unbeaten: symbols.find_stat("unbeaten"),
@@ -188,7 +188,6 @@ fn assemble(
         declarers: Default::default(),
         always_met: Default::default(),
         summoned: Default::default(),
-        resets: Default::default(),
         rolls: Default::default(),
         ranks_shift: true,
         retreat,
@@ -196,7 +195,6 @@ fn assemble(
         counted_cause: None,
     };
     list_sides(&mut plan);
-    plan.resets = Resets::of(&plan);
     if optimises {
         optimise(&mut plan);
     }
@@ -270,20 +268,6 @@ fn plan_series(series: &Series, context: &mut Context<'_>) -> Result<SeriesPlan>
         purse: amount(&series.purse, 0)?,
         rooms,
     })
-}
-
-fn round_columns(symbols: &Symbols) -> Vec<Column> {
-    let of = |owner| {
-        symbols
-            .extras(owner)
-            .filter(|(_, extra)| extra.holds == Holds::Counter(Lasts::Round))
-            .map(move |(index, _)| Column { owner, index })
-    };
-    [Owner::Creature, Owner::Item, Owner::Side]
-        .into_iter()
-        .flat_map(of)
-        .chain([Column::creature(creature::ATTACKED)])
-        .collect()
 }
 
 fn condition_programs(condition: usize, book: &Rulebook, fitter: &Fitter<'_>) -> Programs {

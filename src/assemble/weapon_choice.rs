@@ -6,6 +6,7 @@ use crate::optimise::{Folder, Known, damage_range};
 use crate::plan::AttackRules;
 use crate::plan::code::{Expr, Fact, Handler};
 
+#[derive(Clone)]
 pub(super) struct Worth {
     pub resisted: bool,
     /// What its least, middle and greatest rolls would deal, added up.

@@ -183,6 +183,11 @@ impl Random {
 
     #[inline(never)]
     fn unusual(generator: &mut SplitMix, roll: Roll) -> i32 {
+        if roll.is_plain() {
+            return (0..roll.count)
+                .map(|_| take(&mut generator.next_u64(), roll.sides as u64) as i32 + 1)
+                .sum();
+        }
         let mut die = || {
             let mut total = 0;
             loop {

@@ -126,10 +126,8 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
             let new = self.state.cells[at];
             let as_it_was =
                 [creature::STATUS, creature::HP, creature::MAX_HP, creature::XP].contains(&offset);
-            let in_item = offset
-                .checked_sub(layout.creature_columns)
-                .map(|offset| Column::item(offset % layout.item_columns));
-            let is_gear_state = in_item == Some(Column::item(item::INTACT)) || offset == creature::WEAPON;
+            let is_gear_state =
+                layout.column_at(offset) == Column::item(item::INTACT) || offset == creature::WEAPON;
             self.state.cells[at] = if as_it_was || is_gear_state {
                 before[offset]
             } else {

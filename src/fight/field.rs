@@ -70,6 +70,7 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
     }
 
     /// Leaves no trace of the monsters, or of anyone summoned.
+    #[inline(always)]
     pub(super) fn clear_away_the_rest(&mut self) {
         for span in
             [std::mem::replace(&mut self.met, self.plan.always_met.clone()), self.plan.summoned.clone()]
@@ -80,6 +81,8 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
 
     #[inline(always)]
     pub(super) fn restore(&mut self, span: Range<usize>) {
-        self.state.cells[span.clone()].copy_from_slice(&self.plan.start[span]);
+        if !span.is_empty() {
+            self.state.cells[span.clone()].copy_from_slice(&self.plan.start[span]);
+        }
     }
 }

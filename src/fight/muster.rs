@@ -29,13 +29,9 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
 
     #[inline(always)]
     pub(super) fn open_trial(&mut self) {
-        let (first, end) = (self.plan.layout.stride, self.plan.start.len());
-        if self.plan.series.is_none() {
-            self.restore(first..end);
-        } else {
-            self.clear_away_the_rest();
-            [self.listed(PARTY), self.plan.layout.world..end].into_iter().for_each(|span| self.restore(span));
-        }
+        self.restore(self.listed(PARTY));
+        self.clear_away_the_rest();
+        self.restore(self.plan.layout.world..self.plan.start.len());
         self.state.sides.iter_mut().for_each(|side| side.clear());
         self.stand_down();
         self.state.awaited.clear();

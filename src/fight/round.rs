@@ -4,9 +4,9 @@ use super::state::{Next, Turn};
 use super::tie::Moment;
 use super::{Dice, Fight, Note, Watcher};
 use crate::lang::Event;
-use crate::load::{Initiative, MONSTERS, Owner, PARTY};
+use crate::load::{Initiative, Lasts, MONSTERS, PARTY};
 use crate::plan::detail::{GEAR, ROUNDS, RULES};
-use crate::plan::layout::{Column, creature, head, outcome, side, status, world};
+use crate::plan::layout::{creature, head, outcome, side, status, world};
 use crate::plan::symbols::cause;
 
 impl<D: Dice, W: Watcher> Fight<'_, D, W> {
@@ -63,7 +63,7 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
             *self.world(world::CROWDED) = 0;
         }
         if DETAIL >= ROUNDS && (std::mem::take(&mut self.state.stored) || self.plan.attack_limit.is_some()) {
-            self.plan.round_columns.iter().for_each(|column| self.clear(*column));
+            self.clear_round_counters();
         }
         if !plain && self.prepare_round() {
             return;
@@ -94,15 +94,19 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
         }
     }
 
-    /// Sets a counter to 0 for everyone, every item or both sides.
-    pub(super) fn clear(&mut self, column: Column) {
-        let layout = self.plan.layout;
-        match column.owner {
-            Owner::Creature => self.everyone().for_each(|who| *self.cell(who, column.index) = 0),
-            Owner::Side => (0..2).for_each(|side| *self.cell(layout.side(side), column.index) = 0),
-            Owner::Item => self.everyone().for_each(|who| {
-                (0..layout.slots).for_each(|slot| *self.cell(who + layout.slot(slot), column.index) = 0)
-            }),
+    #[inline(never)]
+    fn clear_round_counters(&mut self) {
+        let counters = &self.plan.resets.counters[Lasts::Round as usize];
+        for who in self.everyone() {
+            let record = &mut self.state.cells[who..];
+            counters.own.iter().for_each(|offset| record[*offset] = 0);
+        }
+        self.clear_sides(&counters.of_sides);
+    }
+
+    pub(super) fn clear_sides(&mut self, columns: &[usize]) {
+        for side in [PARTY, MONSTERS].map(|side| self.plan.layout.side(side)) {
+            columns.iter().for_each(|column| *self.cell(side, *column) = 0);
         }
     }
 

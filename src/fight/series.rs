@@ -4,9 +4,9 @@ use super::eval::about;
 use super::tactics::Asking;
 use super::{Dice, Fight, Note, Watcher};
 use crate::lang::{Event, Roll, var};
-use crate::load::{Encounters, Lasts, MONSTERS, Owner, PARTY};
+use crate::load::{Encounters, Lasts, MONSTERS, PARTY};
 use crate::plan::SeriesPlan;
-use crate::plan::layout::{Column, creature, head, head_mut, item, outcome, side, slot, status, world};
+use crate::plan::layout::{creature, head, head_mut, item, outcome, side, slot, status, world};
 use crate::plan::symbols::stream;
 
 /// Each outing has this many sets of dice streams: one to plan it, one for each fight, one for downtime.
@@ -259,14 +259,11 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
 
     /// Sets the counters that last no longer than `span` back to what they were at creation.
     pub(super) fn reset_counters(&mut self, span: Lasts) {
-        let (resets, stride, span) =
-            (&self.plan.resets, self.plan.layout.stride, usize::from(span > Lasts::Fight));
-        resets.side_counters[span]
-            .iter()
-            .for_each(|index| self.clear(Column { owner: Owner::Side, index: *index }));
+        let (counters, stride) = (&self.plan.resets.counters[span as usize], self.plan.layout.stride);
+        self.clear_sides(&counters.of_sides);
         for who in self.party() {
             let (now, made) = (&mut self.state.cells[who..][..stride], &self.made[who..][..stride]);
-            resets.counters[span].iter().for_each(|offset| now[*offset] = made[*offset]);
+            counters.own.iter().for_each(|offset| now[*offset] = made[*offset]);
         }
     }
 

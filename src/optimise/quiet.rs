@@ -37,13 +37,14 @@ impl QuietRolls {
         Self { changes: vec![Vec::new()], tallies: HashMap::new(), drill, is_possible: true }
     }
 
-    /// Gives a matchup the numbers with which most of its attacks need no rules, and fuses what is left of them.
+    /// Fuses a matchup's rules, and gives a usual one the numbers with which most of its attacks need none.
     pub fn speed_up(
         &mut self,
         matchup: &mut Matchup,
         rules: &mut AttackRules,
         folder: &Folder<'_>,
         damage: &Formula,
+        is_usual: bool,
     ) {
         let bonus = |own, weapons| folder.fixed(&Expr::with_weapon(own, folder.occasion.slot, weapons));
         let bonuses =
@@ -51,7 +52,7 @@ impl QuietRolls {
         let (to_hit, plus) = bonuses.unwrap_or_default();
         (matchup.to_hit, matchup.plus, matchup.bonuses_vary) =
             (rules.to_hit + to_hit, rules.plus + plus, bonuses.is_none());
-        if self.is_possible && rules.programs.events().all(|event| STUDIED.contains(&event)) {
+        if self.is_possible && is_usual && rules.programs.events().all(|event| STUDIED.contains(&event)) {
             let (range, sure) = damage_range(folder, damage, rules.harmless);
             self.find(matchup, rules, &folder.calm(), sure.then_some(range));
         }

@@ -2,10 +2,10 @@
 
 use super::leftover::Leftover;
 use crate::lang::{Event, Time};
-use crate::load::{MONSTERS, Owner, PARTY, Targeting};
+use crate::load::{Lasts, MONSTERS, PARTY, Targeting};
 use crate::plan::code::Handler;
 use crate::plan::layout::{Column, creature};
-use crate::plan::{Entry, Matchup, Plan, Profile, Tactic, detail};
+use crate::plan::{Counters, Entry, Matchup, Plan, Profile, Tactic, detail};
 
 /// The events of a fight that are fired however plain its rounds and turns are. Any other may need either in full.
 const NEVER_SKIPPED: [Event; 8] = {
@@ -18,12 +18,10 @@ pub(super) fn find(plan: &mut Plan) {
     plan.heard = events.fold(0, |bits, event| bits | 1 << event as u32);
     plan.attack_limit = plan.attack_limit.filter(|limit| can_crowd(plan, *limit));
     let left = Leftover::of(plan);
-    plan.round_columns =
-        plan.round_columns.iter().copied().filter(|it| needs_clearing(plan, &left, *it)).collect();
     if plan.series.is_some() {
         plan.always_met = 0..0;
     }
-    narrow_resets(plan);
+    narrow_resets(plan, &left);
     plan.ranks_shift =
         plan.combat.missile_rounds > 0 || plan.varying.contains(&Column::creature(creature::BACK_RANK));
     plan.plain_rounds = has_plain_rounds(plan, &left);
@@ -44,24 +42,22 @@ pub(super) fn find(plan: &mut Plan) {
     }
 }
 
-/// Drops the stats and counters that no program changes.
-fn narrow_resets(plan: &mut Plan) {
-    let Plan { resets, layout, symbols, varying, round_columns, .. } = plan;
-    resets.stats.retain(|it| symbols.stored.contains(&Column::creature(*it)));
-    let changes = |offset: &usize| {
-        let of_item =
-            offset.checked_sub(layout.creature_columns).map(|it| Column::item(it % layout.item_columns));
-        let column = of_item.unwrap_or(Column::creature(*offset));
-        varying.contains(&column) || round_columns.contains(&column)
-    };
-    resets.counters.iter_mut().for_each(|offsets| offsets.retain(changes));
-}
-
-fn needs_clearing(plan: &Plan, left: &Leftover, column: Column) -> bool {
-    let starts = || plan.templates.chunks(plan.layout.stride).any(|record| record[column.index] != 0);
-    match column == Column::creature(creature::ATTACKED) {
-        true => plan.attack_limit.is_some(),
-        false => column.owner != Owner::Creature || left.stored.contains(&column) || starts(),
+/// Drops the stats and counters that never need putting back.
+fn narrow_resets(plan: &mut Plan, left: &Leftover) {
+    let Plan { resets, layout, symbols, varying, templates, attack_limit, .. } = plan;
+    resets.stats.retain(|column| symbols.stored.contains(&Column::creature(*column)));
+    let [of_round, longer @ ..] = &mut resets.counters;
+    of_round.own.retain(|offset| match *offset {
+        creature::ATTACKED => attack_limit.is_some(),
+        _ => {
+            left.stored.contains(&layout.column_at(*offset))
+                || templates.chunks(layout.stride).any(|record| record[*offset] != 0)
+        }
+    });
+    for counters in longer {
+        counters
+            .own
+            .retain(|offset| varying.contains(&layout.column_at(*offset)) || of_round.own.contains(offset));
     }
 }
 
@@ -117,7 +113,10 @@ fn detail_needed(plan: &Plan) -> u8 {
     let can_change = |matchup: &Matchup| matchup.fragile || matchup.bonuses_vary;
     if plan.series.is_some() || plan.attack_limit.is_some() || plan.matchups.iter().any(can_change) {
         detail::GEAR
-    } else if !plan.plain_rounds || !plan.round_columns.is_empty() || plan.combat.highest_blow {
+    } else if !plan.plain_rounds
+        || plan.resets.counters[Lasts::Round as usize] != Counters::default()
+        || plan.combat.highest_blow
+    {
         detail::ROUNDS
     } else if has_elaborate_swings || plan.heard != 0 || !plan.profiles[1..].iter().all(only_attacks) {
         detail::RULES

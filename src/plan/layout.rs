@@ -136,6 +136,12 @@ impl Layout {
         (item % self.stride).saturating_sub(self.creature_columns) / self.item_columns
     }
 
+    /// The column that lies at an offset in a creature's record.
+    pub fn column_at(&self, offset: usize) -> Column {
+        let in_gear = offset.checked_sub(self.creature_columns);
+        in_gear.map_or(Column::creature(offset), |offset| Column::item(offset % self.item_columns))
+    }
+
     /// Sets a column of an item. Protection is part of its bearer's armour class, which follows it.
     pub fn set_item(&self, cells: &mut [i32], at: usize, column: usize, value: i32) {
         if column == item::BONUS && self.slot_of(at) < slot::FIRST_WEAPON {

@@ -43,7 +43,7 @@ fn is_same(a: &Plan, b: &Plan) -> bool {
     }
     equal!(
         rolls_to_hit layout templates start varying entries first_monsters first_summons follows_gear answers
-        swings matchups profiles exposures quiet_changes heard round_columns ranks attack_limit plain_rounds detail turn_conditions
+        swings matchups profiles exposures quiet_changes heard ranks attack_limit plain_rounds detail turn_conditions
         counts_initiative fallen_have_turns has_futile_attacks homes always_met summoned resets unbeaten declarers rolls precasts has_expiries ranks_shift retreat metrics
         counted_cause;
         game combat series symbols

@@ -20,7 +20,7 @@ use code::{Handler, Question, Selection};
 use layout::{Column, Layout};
 pub(crate) use likeness::first_twins;
 pub(crate) use programs::Programs;
-pub(crate) use resets::Resets;
+pub(crate) use resets::{Counters, Resets};
 pub(crate) use sieve::{Mesh, Sieve};
 use symbols::Symbols;
 
@@ -61,8 +61,6 @@ pub(crate) struct Plan {
     pub quiet_changes: Vec<Vec<usize>>,
     /// A bit for each event that anyone has a program for.
     pub heard: u64,
-    /// The columns that each round clears.
-    pub round_columns: Vec<Column>,
     /// Someone stands behind others, or the front is narrow.
     pub ranks: bool,
     /// `attacks_per_target`, if it can ever bind.

@@ -1,46 +1,48 @@
-//! The cells of a character's record that a series puts back, and when.
+//! The cells that are put back as a round, a fight or an outing ends.
 
 use std::ops::Range;
 
-use super::Plan;
-use super::symbols::Holds;
-use crate::load::{Lasts, Owner};
+use super::layout::{Layout, creature};
+use super::symbols::{Holds, Symbols};
+use crate::load::{Game, Lasts, Owner};
 
 /// Each list is of offsets in a record.
-#[derive(Default, PartialEq)]
+#[derive(PartialEq)]
 pub(crate) struct Resets {
     /// The optional stats that go back to what they were as a fight began.
     pub stats: Vec<usize>,
-    /// The counters that go back to what they were made with: after a fight, and after an outing.
-    pub counters: [Vec<usize>; 2],
-    /// The same, of a side's record.
-    pub side_counters: [Vec<usize>; 2],
+    /// Those that last no longer than a round, a fight and an outing.
+    pub counters: [Counters; 3],
     /// Spells and the uses of actions, which mostly lie side by side.
     pub stock: Vec<Range<usize>>,
 }
 
+#[derive(Default, PartialEq)]
+pub(crate) struct Counters {
+    /// A creature's, and its gear's.
+    pub own: Vec<usize>,
+    pub of_sides: Vec<usize>,
+}
+
 impl Resets {
-    pub fn of(plan: &Plan) -> Self {
-        let layout = plan.layout;
+    pub fn new(symbols: &Symbols, layout: Layout, game: &Game) -> Self {
         let holding = |owner, wanted: &dyn Fn(Holds) -> bool| -> Vec<usize> {
-            plan.symbols.extras(owner).filter(|(_, it)| wanted(it.holds)).map(|(column, _)| column).collect()
+            symbols.extras(owner).filter(|(_, it)| wanted(it.holds)).map(|(column, _)| column).collect()
         };
-        let counters =
-            |owner, span| holding(owner, &|it| matches!(it, Holds::Counter(lasts) if lasts <= span));
-        let with_gear = |span| {
-            let of_gear = counters(Owner::Item, span).into_iter();
-            let of_gear =
-                of_gear.flat_map(|column| (0..layout.slots).map(move |it| layout.slot(it) + column));
-            counters(Owner::Creature, span).into_iter().chain(of_gear).collect()
+        let counters = |span| {
+            let of = |owner| holding(owner, &|it| matches!(it, Holds::Counter(lasts) if lasts <= span));
+            let in_each_slot = |column| (0..layout.slots).map(move |slot| layout.slot(slot) + column);
+            let of_gear = of(Owner::Item).into_iter().flat_map(in_each_slot);
+            let attacked = (span == Lasts::Round).then_some(creature::ATTACKED);
+            let own = of(Owner::Creature).into_iter().chain(of_gear).chain(attacked).collect();
+            Counters { own, of_sides: of(Owner::Side) }
         };
-        let optional = (plan.symbols.extras(Owner::Creature))
-            .filter(|(_, extra)| extra.holds == Holds::Stat && !plan.game.outlasts_a_fight(&extra.name));
+        let stats = (symbols.extras(Owner::Creature))
+            .filter(|(_, extra)| extra.holds == Holds::Stat && !game.outlasts_a_fight(&extra.name));
         let stock = holding(Owner::Creature, &|it| it == Holds::Stock);
-        let spans = [Lasts::Fight, Lasts::Outing];
         Self {
-            stats: optional.map(|(column, _)| column).collect(),
-            counters: spans.map(with_gear),
-            side_counters: spans.map(|span| counters(Owner::Side, span)),
+            stats: stats.map(|(column, _)| column).collect(),
+            counters: [Lasts::Round, Lasts::Fight, Lasts::Outing].map(counters),
             stock: stock.chunk_by(|a, b| a + 1 == *b).map(|run| run[0]..run[0] + run.len()).collect(),
         }
     }

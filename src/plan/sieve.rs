@@ -1,6 +1,6 @@
 //! Tests of one creature's own record, which need no program to run.
 
-use super::layout::{creature, head};
+use super::layout::creature;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Sieve {
@@ -26,15 +26,14 @@ impl Sieve {
 
     #[inline(always)]
     pub fn passes(&self, cells: &[i32], who: usize) -> bool {
-        let (head, record) = (head(cells, who), &cells[who..]);
-        self.profiles >> (head[creature::PROFILE] & 63) & 1 != 0
-            && self.statuses >> (head[creature::STATUS] & 31) & 1 != 0
-            && self.meshes.iter().all(
-                #[inline(always)]
-                |Mesh { offsets: [first, second], times, low, span }| {
-                    let value = i64::from(record[*first]) * times[0] - i64::from(record[*second]) * times[1];
-                    (value - low) as u64 <= *span
-                },
-            )
+        let record = &cells[who..];
+        for Mesh { offsets: [first, second], times, low, span } in &self.meshes {
+            let value = i64::from(record[*first]) * times[0] - i64::from(record[*second]) * times[1];
+            if (value - low) as u64 > *span {
+                return false;
+            }
+        }
+        self.statuses >> (record[creature::STATUS] & 31) & 1 != 0
+            && self.profiles >> (record[creature::PROFILE] & 63) & 1 != 0
     }
 }
