@@ -2,14 +2,21 @@
 
 use crate::lang::ast::Op;
 use crate::optimise::sift;
-use crate::plan::bytecode::{Among, Band, Bytecode, Instruction, Operand, Picker, Sited};
-use crate::plan::code::{Expr, Group, Order, Selection, Statement, Step, Whose};
+use crate::plan::bytecode::{Among, Band, Bytecode, Guarded, Instruction, Operand, Picker, Sited};
+use crate::plan::code::{Expr, Group, Handler, Order, Selection, Statement, Step, Whose};
 use crate::plan::layout::status;
 use crate::plan::{Plan, Sieve};
 
 #[cold]
-pub(crate) fn block(plan: &Plan, block: &[Statement]) -> Bytecode {
-    Writer::new(plan, 0).apart(|writer| writer.block(block))
+pub(crate) fn handler(plan: &Plan, handler: &Handler) -> Guarded {
+    let code = Writer::new(plan, 0).apart(|writer| writer.block(&handler.body));
+    let guard = |(at, it): (usize, &Sited)| match it.instruction {
+        _ if handler.has_changed => None,
+        Instruction::SkipIfCell(far, (slot, offset), band) if at + 1 + far == code.len() => Some((slot, Some(offset), band)),
+        Instruction::SkipIf(far, Operand::Variable(slot, 0), band) if at + 1 + far == code.len() => Some((slot, None, band)),
+        _ => None,
+    };
+    Guarded { guards: code.iter().enumerate().map_while(guard).collect(), code }
 }
 
 #[cold]

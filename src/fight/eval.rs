@@ -3,6 +3,7 @@
 use super::tie::Moment;
 use super::{Dice, Fault, Fight, Note, Watcher};
 use crate::lang::{Event, var};
+use crate::plan::bytecode::{Guarded, Sited};
 use crate::plan::code::{Handler, Question};
 use crate::plan::layout::{creature, head};
 use crate::{compile, limits};
@@ -88,13 +89,17 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
     /// Says whether the event goes ahead: false once a rule cancels it.
     #[inline(always)]
     pub(super) fn run(&mut self, program: &'p [Handler], variables: &mut Variables) -> bool {
+        program.is_empty() || self.run_each(program, variables)
+    }
+
+    #[inline(never)]
+    fn run_each(&mut self, program: &'p [Handler], variables: &mut Variables) -> bool {
         for handler in program {
-            // A condition's handler would find the same, at more cost.
-            if handler.source.is_some_and(|source| self.get(variables[handler.me] as usize, source - 1) == 0)
-            {
+            // This spares compiling the handlers of conditions that nobody gets.
+            if handler.source.is_some_and(|source| self.get(variables[handler.me] as usize, source - 1) == 0) {
                 continue;
             }
-            self.handle(handler, variables);
+            self.handle_in_place(handler, variables);
             if std::mem::take(&mut variables[var::CANCELLED]) != 0 {
                 return false;
             }
@@ -102,7 +107,25 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         true
     }
 
-    pub(super) fn handle(&mut self, handler: &'p Handler, variables: &mut Variables) -> bool {
+    #[inline(never)]
+    pub(super) fn handle(&mut self, handler: &'p Handler, variables: &mut Variables) {
+        self.handle_in_place(handler, variables);
+    }
+
+    #[inline(always)]
+    fn handle_in_place(&mut self, handler: &'p Handler, variables: &mut Variables) {
+        let Guarded { guards, code } = handler.compiled.0.get_or_init(|| compile::handler(self.plan, handler));
+        for (slot, offset, band) in guards {
+            let value = variables[*slot as usize % var::COUNT];
+            if band.has(offset.map_or(value, |offset| self.get(value as usize, offset as usize))) {
+                return;
+            }
+        }
+        self.carry_out(handler, &code[guards.len()..], variables);
+    }
+
+    #[inline(always)]
+    fn carry_out(&mut self, handler: &'p Handler, code: &'p [Sited], variables: &mut Variables) {
         let assigns = handler.reassigned & ((1 << var::WRITABLE) - 1) != 0;
         let before: Option<[i32; var::WRITABLE]> =
             assigns.then(|| std::array::from_fn(|index| variables[index]));
@@ -132,7 +155,6 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
         }
         self.depth += 1;
         if self.fault.is_none() {
-            let code = handler.compiled.0.get_or_init(|| compile::block(self.plan, &handler.body));
             self.execute(code, &mut frame);
         }
         self.depth -= 1;
@@ -152,7 +174,6 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
             }
         }
         self.ledger.changes[handler.rule] += u64::from(changed);
-        changed
     }
 
     /// Works out an expression that stands alone, with `me` for its `self`.

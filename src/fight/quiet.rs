@@ -130,7 +130,7 @@ pub(super) fn try_quietly<const DETAIL: u8>(
     })
 }
 
-#[inline(never)]
+#[inline(always)]
 fn has_sequel(matchup: &Matchup, cells: &[i32], defender: usize) -> bool {
     matchup.sequels.iter().any(|sieve| sieve.passes(cells, defender))
 }

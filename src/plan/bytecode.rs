@@ -12,6 +12,13 @@ use crate::lang::{OddDice, Roll};
 /// An expression's value is the last that its instructions work out.
 pub(crate) type Bytecode = Box<[Sited]>;
 
+/// A handler's bytecode. Most handlers do nothing most times, which their first tests show at less cost than a run.
+pub(crate) struct Guarded {
+    /// It does nothing if any of these is within its band: a variable, or the cell so far past the record in one.
+    pub guards: Box<[(u8, Option<u32>, Band)]>,
+    pub code: Bytecode,
+}
+
 pub(crate) struct Sited {
     pub instruction: Instruction,
     /// Where it was written, for a fault's message.

@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use super::bytecode::Compiled;
+use super::bytecode::{Compiled, Guarded};
 use super::layout::Column;
 use crate::lang::Roll;
 use crate::lang::ast::Op;
@@ -247,7 +247,7 @@ pub(crate) struct Handler {
     /// A bit for each variable that it assigns, other than by `let`.
     pub reassigned: u32,
     pub body: Vec<Statement>,
-    pub compiled: Compiled,
+    pub compiled: Compiled<Guarded>,
 }
 
 /// An expression that stands alone.

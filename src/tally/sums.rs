@@ -32,7 +32,16 @@ impl Moments {
         self.squares += product(value, value);
     }
 
-    pub fn of(values: impl Iterator<Item = i64>) -> Self {
+    pub fn of(values: impl ExactSizeIterator<Item = i64> + Clone) -> Self {
+        // Small numbers add up in 64 bits, several at a time.
+        let (mut sum, mut squares, mut bits) = (0_i64, 0_u64, 0);
+        for (value, size) in values.clone().map(|value| (value, value.unsigned_abs())) {
+            (sum, bits) = (sum.wrapping_add(value), bits | size);
+            squares = squares.wrapping_add(u64::from(size as u32).pow(2));
+        }
+        if bits < 1 << 20 && values.len() < 1 << 24 {
+            return Self { sum: sum.into(), squares: squares.into() };
+        }
         let mut moments = Self::default();
         values.for_each(|value| moments.add(value));
         moments
@@ -74,4 +83,15 @@ pub(super) fn grown<T: Default>(list: &mut Vec<T>, index: usize) -> &mut T {
         list.resize_with(index + 1, T::default);
     }
     &mut list[index]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn small_numbers_and_huge_ones_add_up_exactly() {
+        assert_eq!(Moments::of([3, -4].into_iter()), Moments { sum: -1, squares: 25 });
+        assert_eq!(Moments::of([-1 << 40, 2].into_iter()), Moments { sum: 2 - (1 << 40), squares: (1 << 80) + 4 });
+    }
 }
