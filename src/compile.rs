@@ -12,8 +12,12 @@ pub(crate) fn handler(plan: &Plan, handler: &Handler) -> Guarded {
     let code = Writer::new(plan, 0).apart(|writer| writer.block(&handler.body));
     let guard = |(at, it): (usize, &Sited)| match it.instruction {
         _ if handler.has_changed => None,
-        Instruction::SkipIfCell(far, (slot, offset), band) if at + 1 + far == code.len() => Some((slot, Some(offset), band)),
-        Instruction::SkipIf(far, Operand::Variable(slot, 0), band) if at + 1 + far == code.len() => Some((slot, None, band)),
+        Instruction::SkipIfCell(far, (slot, offset), band) if at + 1 + far == code.len() => {
+            Some((slot, Some(offset), band))
+        }
+        Instruction::SkipIf(far, Operand::Variable(slot, 0), band) if at + 1 + far == code.len() => {
+            Some((slot, None, band))
+        }
         _ => None,
     };
     Guarded { guards: code.iter().enumerate().map_while(guard).collect(), code }

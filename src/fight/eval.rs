@@ -96,7 +96,8 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
     fn run_each(&mut self, program: &'p [Handler], variables: &mut Variables) -> bool {
         for handler in program {
             // This spares compiling the handlers of conditions that nobody gets.
-            if handler.source.is_some_and(|source| self.get(variables[handler.me] as usize, source - 1) == 0) {
+            if handler.source.is_some_and(|source| self.get(variables[handler.me] as usize, source - 1) == 0)
+            {
                 continue;
             }
             self.handle_in_place(handler, variables);
@@ -114,7 +115,8 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
 
     #[inline(always)]
     fn handle_in_place(&mut self, handler: &'p Handler, variables: &mut Variables) {
-        let Guarded { guards, code } = handler.compiled.0.get_or_init(|| compile::handler(self.plan, handler));
+        let Guarded { guards, code } =
+            handler.compiled.0.get_or_init(|| compile::handler(self.plan, handler));
         for (slot, offset, band) in guards {
             let value = variables[*slot as usize % var::COUNT];
             if band.has(offset.map_or(value, |offset| self.get(value as usize, offset as usize))) {

@@ -92,6 +92,9 @@ mod tests {
     #[test]
     fn small_numbers_and_huge_ones_add_up_exactly() {
         assert_eq!(Moments::of([3, -4].into_iter()), Moments { sum: -1, squares: 25 });
-        assert_eq!(Moments::of([-1 << 40, 2].into_iter()), Moments { sum: 2 - (1 << 40), squares: (1 << 80) + 4 });
+        assert_eq!(
+            Moments::of([-1 << 40, 2].into_iter()),
+            Moments { sum: 2 - (1 << 40), squares: (1 << 80) + 4 }
+        );
     }
 }
