@@ -98,7 +98,7 @@ fn can_crowd(plan: &Plan, limit: i32) -> bool {
 }
 
 fn detail_needed(plan: &Plan) -> u8 {
-    let has_elaborate_swings = plan.swings[1..].iter().any(|swing| {
+    let swings_need_rules = plan.swings[1..].iter().any(|swing| {
         let usual = &swing.usual;
         swing.varies
             || swing.choosy
@@ -118,7 +118,7 @@ fn detail_needed(plan: &Plan) -> u8 {
         || plan.combat.highest_blow
     {
         detail::ROUNDS
-    } else if has_elaborate_swings || plan.heard != 0 || !plan.profiles[1..].iter().all(only_attacks) {
+    } else if swings_need_rules || plan.heard != 0 || !plan.profiles[1..].iter().all(only_attacks) {
         detail::RULES
     } else {
         detail::BLOWS
