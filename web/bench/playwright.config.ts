@@ -4,6 +4,7 @@ import { launchOptions } from "../playwright.config.ts";
 
 export default defineConfig({
   outputDir: "../test-results",
+  reporter: "list",
   workers: 1,
   timeout: 900_000,
   expect: { timeout: 300_000 },

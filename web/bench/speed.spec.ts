@@ -1,4 +1,4 @@
-// Prints the page's speed against the command line's. HITDICE names a release build.
+// Prints the page's rows for the table of `cargo bench`. HITDICE names a release build.
 
 import type { Page } from "@playwright/test";
 import { Bench, commandLine, shipped, test } from "../tests/bench.ts";
@@ -61,8 +61,8 @@ for (const [name, fights] of Object.entries(FIGHTS)) {
       best.native = Math.min(best.native, performance.now() - began);
     }
     const [one, two] = [best.native / best.one, best.one / best.two].map((ratio) => ratio.toFixed(2));
-    console.log(
-      `${name}: one worker ${one} of a native thread; two workers ${two} of one; first chart in ${best.first.toFixed(0)} ms`,
-    );
+    const work = `| the workbench, \`${name}\`:`;
+    console.log(`${work} one worker against a native thread | ${one} | 0.65 or more |`);
+    console.log(`${work} two workers against one; the first chart | ${two}; ${best.first.toFixed(0)} ms | |`);
   });
 }
