@@ -141,6 +141,7 @@ impl<'a> CheckedProfile<'a> {
             hit_points: HitPoints::Worked(fitter.question(&self.hit_points)),
             programs,
             declares: tactics.iter().any(|tactic| tactic.is_spell),
+            listed_tactics: tactics.iter().map(|tactic| tactic.action).collect(),
             actions,
             tactics,
             precast,

@@ -226,10 +226,10 @@ pub(crate) fn stat_block(who: &Combatant, cell: &CellSetup, plan: &Plan, profile
         (
             "tactics",
             compiled
-                .tactics
+                .listed_tactics
                 .iter()
-                .map(|tactic| {
-                    tactic.action.map_or("attack".to_owned(), |action| spoken(&compiled.actions[action].name))
+                .map(|action| {
+                    action.map_or("attack".to_owned(), |action| spoken(&compiled.actions[action].name))
                 })
                 .collect(),
         ),

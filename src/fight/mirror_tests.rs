@@ -77,7 +77,7 @@ fn ending(plan: &Plan, trial: u64, swapped: bool) -> [Vec<[i32; 2]>; 2] {
     fight.fight_on();
     assert!(fight.fault.is_none());
     [PARTY, MONSTERS].map(|side| {
-        let members = plan.homes[side].iter().cloned().flatten().map(|index| plan.layout.creature(index));
+        let members = plan.rolls[side].iter().map(|who| *who as usize);
         members.map(|who| [creature::HP, creature::STATUS].map(|column| fight.get(who, column))).collect()
     })
 }

@@ -176,6 +176,8 @@ pub(crate) struct Profile {
     pub rule_swings: Vec<usize>,
     pub actions: Vec<Action>,
     pub tactics: Vec<Tactic>,
+    /// The action of each tactic, for the stat block. It keeps those that the optimiser finds impossible.
+    pub listed_tactics: Vec<Option<usize>>,
     pub precast: Vec<Tactic>,
     /// It has spells, which it must declare before initiative.
     pub declares: bool,
