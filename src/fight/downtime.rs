@@ -6,7 +6,7 @@ use super::{Dice, Fight, Note, Watcher};
 use crate::lang::{Event, Roll};
 use crate::load::{ABILITIES, Lasts, Owner};
 use crate::plan::SeriesPlan;
-use crate::plan::layout::{Column, creature, item, status, world};
+use crate::plan::layout::{creature, item, status, world};
 use crate::plan::symbols::{Holds, stream};
 
 impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
@@ -122,19 +122,13 @@ impl<'p, D: Dice, W: Watcher> Fight<'p, D, W> {
                 self.fail_procedure(format!("a new level's hit points cannot be rolled: {objection}"))
             }
         };
-        for (offset, at) in record.enumerate() {
-            let new = self.state.cells[at];
-            let as_it_was =
-                [creature::STATUS, creature::HP, creature::MAX_HP, creature::XP].contains(&offset);
-            let is_gear_state =
-                layout.column_at(offset) == Column::item(item::INTACT) || offset == creature::WEAPON;
-            self.state.cells[at] = if as_it_was || is_gear_state {
-                before[offset]
-            } else {
-                new + before[offset] - self.made[at]
-            };
-            self.made[at] = new;
+        let now = &mut self.state.cells[record.clone()];
+        for ((cell, made), before) in now.iter_mut().zip(&mut self.made[record]).zip(&before) {
+            *cell += before - std::mem::replace(made, *cell);
         }
+        let as_they_were = [creature::STATUS, creature::HP, creature::MAX_HP, creature::XP, creature::WEAPON];
+        let intact = (0..layout.slots).map(|slot| layout.slot(slot) + item::INTACT);
+        as_they_were.into_iter().chain(intact).for_each(|offset| now[offset] = before[offset]);
         *self.cell(who, creature::MAX_HP) += (rolled + bonus).max(1);
         *self.cell(who, creature::HP) += (rolled + bonus).max(1);
         self.wake(who);
