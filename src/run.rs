@@ -202,4 +202,42 @@ mod tests {
             assert_eq!(once, each);
         }
     }
+
+    #[test]
+    fn cells_that_differ_in_move_or_an_ability_are_one_only_if_nothing_reads_it() {
+        let twins = |sweep: &str, more: &str| {
+            let text = format!(
+                "party = [{{ name = 'A', class = 'fighter', count = 2 }}, {{ name = 'C', class = 'fighter', count = '1d2' }}]
+                 monsters = [{{ name = 'B', hd = 2, weapon = 'spear' }}]
+                 rules.encumbrance = false
+                 sweep.'party.A.{sweep}' = [10, 11]
+                 {more}"
+            );
+            let documents = Documents::from_text("test", &text).unwrap();
+            let [once, each] =
+                [ROOM, 0].map(|room| Prepared::within(&documents, room, &false.into()).unwrap());
+            let [few, all] = [&once, &each].map(|it| it.fight(0..200, &false.into()).unwrap());
+            assert_eq!(few, all, "{text}");
+            once.plans.twins
+        };
+        for (key, stat) in [("move", "move"), ("abilities.cha", "cha")] {
+            assert_eq!(twins(key, ""), [0, 0]);
+            let rule =
+                |handler: &str| format!("rules.mine = true\ndefine.mine = {{ about = 'x', {handler} }}");
+            for more in [
+                format!("metrics.pace = 'total(all_party, it.{stat})'"),
+                format!("combat.retreat_at = 'any(party where it.{stat} == 11)'"),
+                format!(
+                    "variant = [{{ name = 'late', monsters.B.arrives = 'any(party where it.{stat} == 11)' }}]"
+                ),
+                format!(
+                    "variant = [{{ name = 'picky', monsters.B.tactics = ['attack where it.{stat} == 11'] }}]"
+                ),
+                rule(&format!("on_attack = 'to_hit += first(party).{stat}'")),
+                rule(&format!("on_hit = 'defender.{stat} = 10'")),
+            ] {
+                assert_eq!(twins(key, &more), [0, 1], "{more}");
+            }
+        }
+    }
 }

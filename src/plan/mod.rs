@@ -6,6 +6,7 @@ pub(crate) mod detail;
 pub(crate) mod layout;
 mod likeness;
 mod programs;
+mod reading;
 mod resets;
 mod sieve;
 mod size;

@@ -24,11 +24,12 @@ pub(crate) fn pairs(study: &Study) -> Vec<Pair> {
     pairs
 }
 
-/// For each cell, the last that is compared with it or copies it, or else itself.
+/// For each cell, the last that needs its trials, or else itself. A cell has the trials of its twin.
 pub(super) fn last_uses(twins: &[usize], pairs: &[Pair]) -> Vec<usize> {
     let mut last: Vec<usize> = (0..twins.len()).collect();
-    let uses = pairs.iter().map(|pair| (pair.cell, pair.rival)).chain(twins.iter().copied().enumerate());
-    uses.for_each(|(cell, used)| last[used] = cell.max(last[used]));
+    for pair in pairs {
+        [pair.cell, pair.rival].into_iter().for_each(|used| last[twins[used]] = pair.cell);
+    }
     last
 }
 

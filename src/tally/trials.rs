@@ -3,6 +3,8 @@
 use std::ops::{AddAssign, Range};
 use std::sync::atomic::AtomicBool;
 
+use rustc_hash::FxHashMap;
+
 use super::measure::DEATHS;
 use super::pairs::last_uses;
 use super::sums::{add_all, grown};
@@ -61,6 +63,9 @@ pub(crate) struct Tallier<'a> {
     pub curve_steps: usize,
     /// Those of the cells still to come.
     pairs: &'a [Pair],
+    twins: &'a [usize],
+    /// For two cells that were fought, where their differences are among the tallies.
+    compared: FxHashMap<[usize; 2], usize>,
     measures: usize,
     last_uses: Vec<usize>,
     /// By cell, the measures of each trial, for as long as a later cell has a use for them.
@@ -70,9 +75,10 @@ pub(crate) struct Tallier<'a> {
 
 impl<'a> Tallier<'a> {
     /// `twins` has, for each cell, the one that it is to copy or else itself. `pairs` are in the order of their cells.
-    pub fn new(twins: &[usize], pairs: &'a [Pair], measures: usize) -> Self {
+    pub fn new(twins: &'a [usize], pairs: &'a [Pair], measures: usize) -> Self {
         let (tallies, last_uses) = (Tallies::default(), last_uses(twins, pairs));
-        Self { tallies, curve_steps: 0, pairs, measures, last_uses, columns: Vec::new(), spare: Vec::new() }
+        let (compared, columns, spare) = Default::default();
+        Self { tallies, curve_steps: 0, pairs, twins, compared, measures, last_uses, columns, spare }
     }
 
     pub fn fight_cell(
@@ -92,20 +98,20 @@ impl<'a> Tallier<'a> {
         tally.measures = (0..self.measures).map(|it| Moments::of(column(it).iter().copied())).collect();
         tally.add_death_counts(column(DEATHS));
         (tally.trials, self.tallies.trials) = (length, length);
-        self.add(tally, columns, None);
+        self.add(tally, columns);
         Ok(())
     }
 
     pub fn copy_cell(&mut self, twin: usize) {
-        self.add(self.tallies.cells[twin].clone(), self.columns[twin].clone(), Some(twin));
+        self.add(self.tallies.cells[twin].clone(), Vec::new());
     }
 
     /// It has no part in these trials, nor do its pairs.
     pub fn skip_cell(&mut self) {
-        self.add(CellTally::default(), Vec::new(), None);
+        self.add(CellTally::default(), Vec::new());
     }
 
-    fn add(&mut self, tally: CellTally, columns: Vec<i64>, twin: Option<usize>) {
+    fn add(&mut self, tally: CellTally, columns: Vec<i64>) {
         let cell = self.columns.len();
         self.columns.push(columns);
         let column = |cell: usize, measure: usize| {
@@ -113,15 +119,23 @@ impl<'a> Tallier<'a> {
             &self.columns[cell][measure * length..][..length]
         };
         let (own, later) = self.pairs.split_at(self.pairs.partition_point(|pair| pair.cell == cell));
-        for pair in own {
-            self.tallies.differences.extend((0..self.measures).map(|measure| {
-                let both = column(cell, measure).iter().zip(column(pair.rival, measure));
-                Moments::of(both.map(|(cell, rival)| cell - rival))
-            }));
+        let differences = &mut self.tallies.differences;
+        for fought in own.iter().map(|pair| [cell, pair.rival].map(|it| self.twins[it])) {
+            match *self.compared.entry(fought).or_insert(differences.len()) {
+                known if known < differences.len() => {
+                    differences.extend_from_within(known..known + self.measures)
+                }
+                _ => differences.extend((0..self.measures).map(|measure| {
+                    let both = column(fought[0], measure).iter().zip(column(fought[1], measure));
+                    Moments::of(both.map(|(cell, rival)| cell - rival))
+                })),
+            }
         }
-        let used = own.iter().map(|pair| pair.rival).chain(twin).chain([cell]);
+        let used = own.iter().map(|pair| pair.rival).chain([cell]).map(|it| self.twins[it]);
         for done in used.filter(|it| self.last_uses[*it] == cell) {
-            self.spare = std::mem::take(&mut self.columns[done]);
+            if !self.columns[done].is_empty() {
+                self.spare = std::mem::take(&mut self.columns[done]);
+            }
         }
         self.pairs = later;
         self.curve_steps += tally.curves().map(|(_, steps)| steps).sum::<usize>();
