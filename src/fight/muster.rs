@@ -90,6 +90,8 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
             self.ledger.changes[*rule] += count as u64;
         }
         self.ledger.entries[entry].present += count as i64;
+        // A round's counters may start above 0.
+        self.state.stored = true;
         let followed = (self.plan.series.is_some() || (self.plan.follows_gear && profile.has_gear))
             && !profile.summoned
             && (profile.side == PARTY || self.plan.series.is_none());

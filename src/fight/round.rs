@@ -99,7 +99,10 @@ impl<D: Dice, W: Watcher> Fight<'_, D, W> {
         let counters = &self.plan.resets.counters[Lasts::Round as usize];
         for who in self.everyone() {
             let record = &mut self.state.cells[who..];
-            counters.own.iter().for_each(|offset| record[*offset] = 0);
+            // One who is still to come has what it will be made with.
+            if record[creature::STATUS] != status::ABSENT {
+                counters.own.iter().for_each(|offset| record[*offset] = 0);
+            }
         }
         self.clear_sides(&counters.of_sides);
     }

@@ -195,7 +195,8 @@ fn damage_table(folder: &Folder<'_>, program: &[Handler], range: Option<[i32; 2]
             _ => None,
         }
     };
-    (0..=high).map(|rolled| if rolled < low { Some((0, Vec::new())) } else { row(rolled) }).collect()
+    // Row 0 is read for a miss, even of an attack that hits for 0.
+    (0..=high).map(|rolled| if rolled < low.max(1) { Some((0, Vec::new())) } else { row(rolled) }).collect()
 }
 
 /// The least and the most that an attack usually rolls, and whether that is sure. A bonus that can change is left out.
