@@ -18,7 +18,7 @@ pub(super) fn find(plan: &mut Plan) {
     plan.heard = events.fold(0, |bits, event| bits | 1 << event as u32);
     plan.attack_limit = plan.attack_limit.filter(|limit| can_crowd(plan, *limit));
     let left = Leftover::of(plan);
-    if plan.series.is_some() {
+    if plan.series.is_some() && !reaches_past_foes(plan) {
         plan.always_met = 0..0;
     }
     narrow_resets(plan, &left);
@@ -40,6 +40,14 @@ pub(super) fn find(plan: &mut Plan) {
             }
         }
     }
+}
+
+/// By the `source` of a lasting condition, a rule can change a monster that is not in the fight.
+fn reaches_past_foes(plan: &Plan) -> bool {
+    let lasting = plan.symbols.conditions.iter().filter(|it| it.lasts > Lasts::Fight);
+    let (sources, mut found): (Vec<_>, _) = (lasting.map(|it| it.column + 1).collect(), false);
+    plan.walk_fight(&mut |expr| found |= sources.iter().any(|source| expr.reads(*source)));
+    found
 }
 
 /// Drops the stats and counters that never need putting back.

@@ -19,6 +19,8 @@ use crate::plan::layout::creature;
 use crate::tally::measure;
 
 const QUICK: std::ops::Range<u64> = 0..1200;
+/// Seeds beyond those, each of a kind that they lack.
+const RARE: [u64; 2] = [132_098, 147_340];
 const TRIALS: u64 = 8;
 
 /// The optimised plan, and then the reference.
@@ -156,7 +158,7 @@ fn the_optimised_plan_fights_as_the_reference_does() {
                 if seed % 16 == 15 { writer.scenario_without_attack_rolls() } else { writer.scenario() };
             [(seed, text), (seed, writer.bare_scenario())]
         };
-        for (seed, text) in seeds.flat_map(both) {
+        for (seed, text) in seeds.chain(RARE).flat_map(both) {
             match compare(&text) {
                 Agreement::Alike => alike += 1,
                 Agreement::Refused => refused += 1,
