@@ -46,7 +46,9 @@ pub(super) fn find(plan: &mut Plan) {
 fn reaches_past_foes(plan: &Plan) -> bool {
     let lasting = plan.symbols.conditions.iter().filter(|it| it.lasts > Lasts::Fight);
     let (sources, mut found): (Vec<_>, _) = (lasting.map(|it| it.column + 1).collect(), false);
-    plan.walk_fight(&mut |expr| found |= sources.iter().any(|source| expr.reads(*source)));
+    if !sources.is_empty() {
+        plan.walk_fight(&mut |expr| found |= sources.iter().any(|source| expr.reads(*source)));
+    }
     found
 }
 

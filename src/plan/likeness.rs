@@ -37,13 +37,16 @@ fn glance(plan: &Plan) -> (Vec<i32>, Vec<Range<usize>>, u64) {
 
 /// Move and abilities are nothing to a single fight, unless a program is left that reads or changes them.
 fn heeded_templates(plan: &Plan) -> Vec<i32> {
+    let mut templates = plan.templates.clone();
+    if plan.series.is_some() {
+        return templates;
+    }
     let abilities = ABILITIES.iter().filter_map(|name| plan.symbols.find_stat(name));
     let mut unheeded: Vec<_> = abilities.chain([creature::MOVE]).collect();
-    unheeded.retain(|column| plan.series.is_none() && !plan.varying.contains(&Column::creature(*column)));
+    unheeded.retain(|column| !plan.varying.contains(&Column::creature(*column)));
     let heed = &mut |expr: &Expr| unheeded.retain(|column| !expr.reads(*column));
     plan.walk_muster(heed);
     plan.walk_fight(heed);
-    let mut templates = plan.templates.clone();
     for record in templates.chunks_mut(plan.layout.stride) {
         unheeded.iter().for_each(|column| record[*column] = 0);
     }
